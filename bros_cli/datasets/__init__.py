@@ -1,0 +1,1 @@
+"""Data set readers, labelling from values and synthetic documents."""

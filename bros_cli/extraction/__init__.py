@@ -1,0 +1,1 @@
+"""Runtimes, results and batches."""

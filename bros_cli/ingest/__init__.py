@@ -1,0 +1,1 @@
+"""Files to documents: PDF text, OCR engines and other engines' output."""

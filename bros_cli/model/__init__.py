@@ -1,0 +1,1 @@
+"""The core: encoder, heads, checkpoints and export."""

@@ -1,0 +1,1 @@
+"""Masking, the training loop and scores."""

@@ -1,0 +1,1 @@
+"""Amounts, dates and identifiers from text."""
