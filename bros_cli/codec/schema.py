@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Literal
 
 from bros_cli.document import Document, Entity, ValueType
+from bros_cli.document.types import KEY, PAIR, ROW, VALUE
 
 Role = Literal["field", "repeating", "cell", "pair"]
 """One value for each document; a list of them; a cell of an item; a key or its value."""
@@ -33,6 +34,13 @@ class Schema:
         fields = [label.name for label in self.labels if label.role != "pair"]
         pairs = [label.name for label in self.labels if label.role == "pair"]
         return [layer for layer in (fields, pairs) if layer]
+
+    def may_link(self, link: str, parent: Label, child: Label) -> bool:
+        if link == ROW:
+            return parent.role == child.role == "cell"
+        if link == PAIR and parent.role == child.role == "pair":
+            return (parent.name, child.name) == (KEY, VALUE)
+        return link != PAIR or KEY not in self.by_name
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,111 @@
+"""The BROS encoder: BERT whose attention also sees the offsets between boxes."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from bros_cli.codec.config import EncoderConfig
+from bros_cli.codec.features import FEATURES
+from bros_cli.model.attention import BucketPositions, CornerPositions, CornerTerms, attend
+
+MASKED_SCORE = -30000.0
+"""As good as minus infinity after a softmax, yet finite in every precision."""
+
+
+class BoxEmbeddings(nn.Module):
+    """LayoutLM's tables for a box's edges and size, in thousandths of the page."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.x, self.y, self.h, self.w = (_table(1024, size, 0.0) for _ in range(4))
+
+    def forward(self, page_boxes: Tensor) -> Tensor:
+        left, top, right, bottom = (page_boxes * 1000).long().unbind(-1)
+        edges = self.x(left) + self.y(top) + self.x(right) + self.y(bottom)
+        summed: Tensor = edges + self.h(bottom - top) + self.w(right - left)
+        return summed
+
+
+class Layer(nn.Module):
+    def __init__(self, config: EncoderConfig) -> None:
+        super().__init__()
+        self.config = config
+        size = config.hidden_size
+        self.qkv = _linear(size, 3 * size)
+        self.mix = _linear(size, size)
+        self.mix_norm = nn.LayerNorm(size, config.norm_eps)
+        self.up = _linear(size, config.intermediate_size)
+        self.down = _linear(config.intermediate_size, size)
+        self.down_norm = nn.LayerNorm(size, config.norm_eps)
+        self.dropout = nn.Dropout(config.dropout)
+
+    def forward(self, hidden: Tensor, corners: CornerTerms | None, bias: Tensor | None) -> Tensor:
+        query, key, value = (
+            part.unflatten(-1, (self.config.heads, -1)) for part in self.qkv(hidden).chunk(3, -1)
+        )
+        if corners is not None:
+            query, key = corners.extend(query, key)
+        dropout = self.config.attention_dropout if self.training else 0.0
+        mixed = self.mix(attend(query, key, value, bias, dropout))
+        hidden = self.mix_norm(hidden + self.dropout(mixed))
+        widened = self.down(functional.gelu(self.up(hidden)))
+        hidden = self.down_norm(hidden + self.dropout(widened))
+        return hidden
+
+
+class Encoder(nn.Module):
+    def __init__(self, config: EncoderConfig) -> None:
+        super().__init__()
+        size = config.hidden_size
+        self.tokens = _table(config.vocab_size, size, 0.02)
+        self.places = _table(config.max_tokens, size, 0.02)
+        self.segment = nn.Parameter(torch.zeros(size))
+        self.norm = nn.LayerNorm(size, config.norm_eps)
+        self.dropout = nn.Dropout(config.dropout)
+        self.layers = nn.ModuleList(Layer(config) for _ in range(config.layers))
+
+        self.corners = CornerPositions(config) if config.relative == "corners" else None
+        self.buckets = BucketPositions(config) if config.relative == "buckets" else None
+        self.boxes = BoxEmbeddings(size) if config.absolute else None
+        self.features = None
+        if not config.plain:
+            self.features = nn.Sequential(nn.Linear(FEATURES, 128), nn.GELU(), _linear(128, size, 0))
+
+    def forward(
+        self, ids: Tensor, corners: Tensor, features: Tensor, mask: Tensor | None = None
+    ) -> Tensor:
+        """One vector for each token: [batch, tokens, hidden size].
+
+        `ids` and `mask` (false at padding) are [batch, tokens], `corners` is
+        [batch, tokens, 4 or 8] and `features` [batch, tokens, FEATURES].
+        """
+        hidden = self.tokens(ids) + self.segment + self.places.weight[: ids.shape[1]]
+        if self.boxes is not None:
+            hidden = hidden + self.boxes(features[..., :4])
+        hidden = self.norm(hidden)
+        if self.features is not None:
+            hidden = hidden + self.features(features)
+        hidden = self.dropout(hidden)
+
+        device = ids.device.type
+        dtype = torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else hidden.dtype
+        bias = None if self.buckets is None else self.buckets(features[..., :4]).to(dtype)
+        if mask is not None:
+            padding = (~mask[:, None, None]).to(dtype) * MASKED_SCORE
+            bias = padding if bias is None else (bias + padding).contiguous()
+        terms = None if self.corners is None else self.corners(corners, dtype)
+        for layer in self.layers:
+            hidden = layer(hidden, terms, bias)
+        encoded: Tensor = hidden
+        return encoded
+
+
+def _linear(inputs: int, outputs: int, deviation: float = 0.02) -> nn.Linear:
+    layer = nn.Linear(inputs, outputs)
+    nn.init.normal_(layer.weight, std=deviation)
+    nn.init.zeros_(layer.bias)
+    return layer
+
+
+def _table(rows: int, size: int, deviation: float) -> nn.Embedding:
+    return nn.Embedding(rows, size, _weight=torch.randn(rows, size) * deviation)

@@ -1,0 +1,111 @@
+"""The model as ONNX graphs, so that extraction on a CPU needs no torch."""
+
+import logging
+import warnings
+from pathlib import Path
+
+import onnx
+import torch
+from onnxruntime.quantization import QuantType, quantize_dynamic
+from torch import Tensor, nn
+from torch.export import Dim
+
+from bros_cli.codec.config import GRAPH_FILES, Graph, ModelConfig
+from bros_cli.codec.features import FEATURES
+from bros_cli.model.network import Bros
+
+_Example = dict[str, tuple[Tensor, dict[int, str]]]
+"""For each input, a tensor and the names of the axes that vary."""
+
+
+def export_graphs(model: Bros, folder: Path, quantise: bool = True) -> None:
+    for name, module in model.cpu().eval().graphs().items():
+        graph = _trace(module, _example(name, model.config))
+        path = folder / GRAPH_FILES[name]
+        if quantise and name == "encoder":
+            _quantise(graph, path, model.config)
+            graph = onnx.load(path)
+        _strip_metadata(graph)
+        onnx.save(graph, path)
+
+
+def _example(graph: Graph, config: ModelConfig) -> _Example:
+    def indices(*shape: int) -> Tensor:
+        return torch.zeros(shape, dtype=torch.long)
+
+    vectors = (torch.zeros(7, config.encoder.hidden_size), {0: "words"})
+    examples: dict[Graph, _Example] = {
+        "encoder": {
+            "ids": (indices(1, 9), {1: "tokens"}),
+            "corners": (torch.zeros(1, 9, config.encoder.coordinates), {1: "tokens"}),
+            "features": (torch.zeros(1, 9, FEATURES), {1: "tokens"}),
+        },
+        "words": {
+            "vectors": vectors,
+            "boxes": (torch.zeros(7, 4), {0: "words"}),
+            "candidates": (indices(7, 5), {0: "words", 1: "choices"}),
+        },
+        "links": {
+            "vectors": vectors,
+            "members": (indices(6, 8), {0: "entities"}),
+            "labels": (indices(6), {0: "entities"}),
+            "entity_boxes": (torch.zeros(6, 4), {0: "entities"}),
+            "parents": (indices(6, 3), {0: "entities", 1: "choices"}),
+        },
+    }
+    return examples[graph]
+
+
+def _trace(module: nn.Module, example: _Example) -> onnx.ModelProto:
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    with warnings.catch_warnings(action="ignore"), torch.no_grad():
+        program = torch.onnx.export(
+            module,
+            tuple(tensor for tensor, _ in example.values()),
+            input_names=list(example),
+            dynamic_shapes=[dict.fromkeys(axes, Dim.DYNAMIC) for _, axes in example.values()],
+            opset_version=20,
+            verbose=False,
+        )
+    assert program is not None
+    graph: onnx.ModelProto = program.model_proto
+    return graph
+
+
+def _quantise(graph: onnx.ModelProto, path: Path, config: ModelConfig) -> None:
+    """The layers' four large products and the embedding tables, in 8 bits."""
+    size = config.encoder.hidden_size
+    large = {
+        weight.name
+        for weight in graph.graph.initializer
+        if len(weight.dims) == 2 and min(weight.dims) >= min(size, config.encoder.intermediate_size)
+    }
+    chosen = [
+        node.name
+        for node in graph.graph.node
+        if node.op_type in ("MatMul", "Gather") and large.intersection(node.input)
+    ]
+    del graph.graph.value_info[:]
+    logging.disable(logging.WARNING)  # it advises, on the root logger, what export has done
+    try:
+        quantize_dynamic(
+            graph,
+            path,
+            nodes_to_quantize=chosen,
+            per_channel=True,
+            # Without VNNI, x86 sums pairs of products in 16 bits; 7-bit weights cannot overflow.
+            reduce_range=True,
+            weight_type=QuantType.QInt8,
+            extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
+        )
+    finally:
+        logging.disable(logging.NOTSET)
+
+
+def _strip_metadata(model: onnx.ModelProto) -> None:
+    """The exporter notes the paths of the source files in every node."""
+    graph = model.graph
+    for part in (graph, *graph.node, *graph.value_info, *graph.input, *graph.output):
+        del part.metadata_props[:]
+    for weight in graph.initializer:
+        del weight.metadata_props[:]
