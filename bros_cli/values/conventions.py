@@ -1,0 +1,147 @@
+"""How a document writes its numbers, dates and money, judged from all of its text."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
+from typing import TypeVar
+
+from bros_cli.document import Document
+from bros_cli.document.order import Layout
+from bros_cli.values.countries import country_votes
+from bros_cli.values.currencies import Mention, certain_mentions, currency_decimals
+from bros_cli.values.languages import language_of
+from bros_cli.values.numbers import OTHER_MARK, figure_readings
+from bros_cli.values.tables import DateOrder, country_facts
+from bros_cli.values.text import fold, plain
+
+_Choice = TypeVar("_Choice", bound=str)
+_MARKED_FIGURE = re.compile(
+    r"(?<![\w.,/:-])(?:[A-Z][A-Za-z]{0,2})?(\d+[.,][\d.,]*\d)(?![\w/:]|\.\B| ?%)"
+)
+_WORD = re.compile(r"[^\W\d_]+")
+_SELLER_WEIGHT = 3
+# A statement of a thousand pages shows its conventions in its first few.
+_EVIDENCE_PAGES = 20
+
+
+def page_text(document: Document, layouts: Iterable[Layout]) -> str:
+    """The evidence for `Conventions`: a line for each phrase, in reading order."""
+    return "\n".join(
+        plain(document.text_of(word for _, word in phrase))
+        for layout, _ in zip(layouts, range(_EVIDENCE_PAGES), strict=False)
+        for _, phrase in groupby(
+            zip(layout.phrase.tolist(), layout.words.tolist(), strict=True), itemgetter(0)
+        )
+    )
+
+
+def leader(votes: Counter[_Choice]) -> _Choice | None:
+    """The choice with the most votes, unless it is tied."""
+    ranked = (+votes).most_common(2)
+    return ranked[0][0] if len(ranked) == 1 or (ranked and ranked[0][1] > ranked[1][1]) else None
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """Each convention is worked out when a value first needs it; None means no evidence."""
+
+    text: str = ""
+    issuer: str = ""
+    """The issuer's address and ids, where known. They outweigh the rest of the text."""
+    period: tuple[str, str] | None = None
+    """Two printed dates of which the second cannot be the earlier, as issue and due date."""
+    date_order: DateOrder | None = None
+    """The user's, for dates whose order the document does not prove."""
+    currency: str | None = None
+    """The user's, for a symbol that the document does not explain."""
+
+    @cached_property
+    def folded(self) -> str:
+        return "\n".join(map(fold, self.text.splitlines()))
+
+    @cached_property
+    def words(self) -> set[str]:
+        return set(_WORD.findall(self.folded))
+
+    @cached_property
+    def language(self) -> str | None:
+        return language_of(self.words)
+
+    @cached_property
+    def countries(self) -> Counter[str]:
+        votes = country_votes(self.text)
+        for code, weight in country_votes(plain(self.issuer)).items():
+            votes[code] += _SELLER_WEIGHT * weight
+        return votes
+
+    @cached_property
+    def country(self) -> str | None:
+        return leader(self.countries)
+
+    @cached_property
+    def mentions(self) -> Counter[Mention]:
+        return Counter(
+            mention for line in self.text.splitlines() for mention in certain_mentions(line)
+        )
+
+    @cached_property
+    def main_currency(self) -> str | None:
+        """The currency that is named most often without doubt."""
+        votes: Counter[str] = Counter()
+        for mention, count in self.mentions.items():
+            if len(mention.codes) == 1:
+                votes[mention.codes[0]] += count
+        return leader(votes)
+
+    @cached_property
+    def money_decimals(self) -> int:
+        local = self.country and not self.mentions and country_facts(self.country).currency
+        return currency_decimals(self.main_currency or self.currency or local or "")
+
+    @cached_property
+    def decimal_mark(self) -> str | None:
+        """The mark that the document's figures show; failing that, its country's."""
+        certain: Counter[str] = Counter()
+        doubtful: Counter[str] = Counter()
+        for figure, count in Counter(_MARKED_FIGURE.findall(self.text)).items():
+            readings = figure_readings(figure)
+            if readings and (mark := readings[-1].mark):
+                (certain if len(readings) == 1 else doubtful)[mark] += count
+        mark = leader(certain)
+        # One `1.00` among many a `25.000` is a quantity on a bill in a currency without cents.
+        if mark and doubtful[mark] > 3 * certain[mark] and self.money_decimals != 3:
+            return OTHER_MARK[mark]
+        return mark
+
+    def settle_currency(self, codes: tuple[str, ...]) -> tuple[str, ...]:
+        """Those of a symbol's meanings that remain: one, unless there is no evidence."""
+        if len(codes) == 1:
+            return codes
+        named = Counter(
+            mention.codes[0]
+            for mention in self.mentions.elements()
+            if len(mention.codes) == 1 and mention.codes[0] in codes
+        )
+        if code := leader(named):
+            return (code,)
+        # Many more dollars are printed as $ than are worth listing as candidates.
+        if self.currency and (
+            self.currency in codes or ("USD" in codes and self.currency[2] == "D")
+        ):
+            return (self.currency,)
+        local: Counter[str] = Counter()
+        for country, votes in self.countries.items():
+            local[country_facts(country).currency] += votes
+        if code := leader(Counter({code: local[code] for code in codes})):
+            return (code,)
+        # Where the dollar is foreign money, it is the American one.
+        if "USD" in codes and local and not any(local[code] for code in codes):
+            return ("USD",)
+        spoken = {"sv": "SEK", "da": "DKK", "nb": "NOK"}.get(self.language or "")
+        if "USD" in codes and "sales tax" in self.folded and not self.words & {"gst", "vat"}:
+            spoken = "USD"
+        return (spoken,) if spoken in codes else codes

@@ -1,0 +1,101 @@
+"""Amounts and quantities in any locale's spelling."""
+
+import re
+from decimal import Decimal
+from typing import NamedTuple
+
+from bros_cli.values.text import plain
+
+OTHER_MARK = {".": ",", ",": "."}
+
+# Digits with their marks. A space joins only a group of three, or a mark that OCR set apart.
+_FIGURE = re.compile(
+    r"(?:(?<![\w.,])[.,](?=\d{1,4}(?![.,]?\d)))?\d+(?:(?:[.,']| ?[.,] ?|' )\d+| \d{3}(?!\d))*"
+)
+_GROUPED = re.compile(r"\d+|[1-9]\d{0,2}(?:(?:[ .,']\d{3})+|(?:[, ]\d\d)+[, ]\d{3})")
+_O_FOR_ZERO = re.compile(r"(?<=[\d.,])[Oo]+(?=[.,]?\d|\b)|\b[Oo](?=[.,]\d)")
+_CENTS_APART = re.compile(r"^(\D*\d[\d ]*?)(?: ?€ ?| )(\d\d)(?=\D*$)")
+_FRACTION = re.compile(r"\D*(?:(\d+) )?([1357])[/⁄]([248])(?!\d)")
+_MINUS_BEFORE = re.compile(r"(?<!-)(?!(?<=:)- )- ?(?:[A-Za-z]{0,3}[^\w\s:-]?\.?|zł|Kč) ?$")
+_MINUS_AFTER = re.compile(r" ?(?:[^\w\s.,/-]|[A-Z]{3})? ?(?:-(?![-\w]| ?\d)|C[Rr]\b)")
+_LONGEST_FIGURE = 26
+
+
+class NumberReading(NamedTuple):
+    value: Decimal
+    mark: str | None
+    """The decimal mark that this reading implies."""
+
+
+def number_readings(text: str, *, money: bool = False) -> list[NumberReading]:
+    """None, one, or for `1.234` two: the whole number, then the fraction.
+
+    Of several figures, a quantity is the first (`2x500ml`) and money the likeliest (`VAT19%:3,80`).
+    """
+    text = plain(text.replace("½", " 1/2").replace("¼", " 1/4").replace("¾", " 3/4"))
+    if any(map(str.isdigit, text)):
+        text = _O_FOR_ZERO.sub(lambda letters: "0" * len(letters[0]), text)
+    if money and "." not in text and "," not in text:
+        text = _CENTS_APART.sub(r"\1.\2", text)
+    if not money and (fraction := _FRACTION.match(text)):
+        whole, over, under = (Decimal(part or 0) for part in fraction.groups())
+        return [NumberReading(whole + over / under, None)]
+    figures = list(_FIGURE.finditer(text))
+    if money:
+        figures = [found for found in figures if text[found.end() :].lstrip()[:1] != "%"]
+    if not figures or (len(figures) > 2 and _is_date_or_code(text, figures)):
+        return []
+    figure = max(reversed(figures), key=_likeness_to_money) if money else figures[0]
+    before, after = text[: figure.start()], text[figure.end() :]
+    digits = figure[0]
+    if after[:2] in (",-", ".-", ",=") and not _has_cents(digits):
+        digits, after = f"{digits}{after[0]}00", ""
+    readings = figure_readings(digits)
+    if _is_negative(before, after):
+        return [NumberReading(-value, mark) for value, mark in readings]
+    return readings
+
+
+def figure_readings(figure: str) -> list[NumberReading]:
+    """The readings of bare digits and marks."""
+    if len(figure) > _LONGEST_FIGURE:
+        return []
+    if " " in figure:
+        figure = re.sub(r" ?([.,']) ?", r"\1", figure)
+    at = max(figure.rfind("."), figure.rfind(","))
+    if at < 0:
+        return [NumberReading(_whole(figure), None)] if _GROUPED.fullmatch(figure) else []
+    whole, mark, decimals = figure[:at], figure[at], figure[at + 1 :]
+    readings = []
+    if _GROUPED.fullmatch(figure) and not any(other in whole for other in OTHER_MARK[mark] + "'"):
+        readings.append(NumberReading(_whole(figure), OTHER_MARK[mark]))
+    # A repeated mark groups thousands, unless cents follow: OCR reads 1,234.56 as 1.234.56.
+    can_be_decimal = decimals.isdigit() and (mark not in whole or len(decimals) == 2)
+    if not can_be_decimal or (whole and not _GROUPED.fullmatch(whole)):
+        return readings
+    fraction = NumberReading(Decimal(f"{_whole(whole or '0')}.{decimals}"), mark)
+    return [fraction] if " " in whole else [*readings, fraction]
+
+
+def _whole(digits: str) -> Decimal:
+    return Decimal("".join(filter(str.isdigit, digits)))
+
+
+def _has_cents(figure: str) -> bool:
+    return figure[-3:-2] in OTHER_MARK
+
+
+def _likeness_to_money(figure: re.Match[str]) -> tuple[bool, bool]:
+    is_unit = figure.string[: figure.start()].rstrip().endswith("/")
+    return _has_cents(figure[0]), not is_unit
+
+
+def _is_date_or_code(text: str, figures: list[re.Match[str]]) -> bool:
+    first, second, third = figures[:3]
+    gaps = text[first.end() : second.start()], text[second.end() : third.start()]
+    return gaps in (("/", "/"), ("-", "-"), (":", ":"))
+
+
+def _is_negative(before: str, after: str) -> bool:
+    bracketed = before.rfind("(") > before.rfind(")") and ")" in after.partition("(")[0]
+    return bracketed or bool(_MINUS_BEFORE.search(before) or _MINUS_AFTER.match(after))

@@ -1,0 +1,80 @@
+"""Plain text and identifiers, without the labels and punctuation that stick to them."""
+
+import re
+import unicodedata
+
+_PLAIN = str.maketrans(
+    {
+        **dict.fromkeys("−‐‑‒–—―﹣", "-"),
+        **dict.fromkeys("’‘ʼ´`", "'"),
+        **dict.fromkeys("\u00ad\u061c\u200b\u200e\u200f\u202a\u202b\u202c\ufeff"),
+        **{chr(zero + digit): str(digit) for zero in (0x660, 0x6F0) for digit in range(10)},
+        "٫": ".",
+        "٬": ",",
+        "²": "^",  # or m² would gain a digit
+        "³": "^",
+    }
+)
+_SEPARATORS = " ,;:|•·∙●▪/\\-–—_*"
+_GLUED_LABEL = re.compile(r"[^\W\d][^\d\s:]+:(?=[^\s/])")
+_IDENTIFIER_LABEL = re.compile(
+    r"""\D*[:\#：№°º]\.?                        # Invoice#, Nr.:, N°
+      | \D*[a-zà-ÿ]\.                           # Nr., Fact.
+      | (?:\D*(?:NO|NR|NRO|NUM)|N|P\.\ ?O|REF)\.
+      | P\.\ ?IVA
+      | (?:\D*N|n)[or](?=[\d\ ])
+      | [^\W\d_][a-zà-ÿ]{5,}(?=\d|[A-Z]+[-/]?\d)   # a word whose space OCR lost
+    """,
+    re.VERBOSE,
+)
+
+
+def plain(text: str) -> str:
+    """With ASCII digits, dashes, apostrophes and single spaces."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text.translate(_PLAIN))
+    return " ".join(text.split())
+
+
+def fold(text: str) -> str:
+    """Plain, in lower case and without accents."""
+    text = plain(text).casefold()
+    if text.isascii():
+        return text
+    bare = (char for char in unicodedata.normalize("NFD", text) if not unicodedata.combining(char))
+    return unicodedata.normalize("NFC", "".join(bare)).replace("ı", "i")
+
+
+def squeeze(text: str) -> str:
+    """Letters and digits alone, for comparing two spellings."""
+    return "".join(filter(str.isalnum, fold(text)))
+
+
+def trim(text: str) -> str:
+    """Without separators and dot leaders at its ends. `Inc.` keeps its dot."""
+    text = " ".join(text.split()).rstrip(_SEPARATORS)
+    if text.endswith(("..", "…", " .")):
+        text = text.rstrip(_SEPARATORS + ".…")
+    signed = text[:1] == "-" and text[1:2].isdigit()
+    return text if signed else text.lstrip(_SEPARATORS)
+
+
+def parse_text(text: str) -> str | None:
+    """`To:Acme Ltd,` is `Acme Ltd`."""
+    label = _GLUED_LABEL.match(text)
+    return trim(text[label.end() :] if label else text) or None
+
+
+def parse_identifier(text: str) -> str | None:
+    """`No.:INV-12,` is `INV-12`. Prefixes and inner spaces stay as printed."""
+    text = " ".join(text.split())
+    if label := _IDENTIFIER_LABEL.match(text):
+        text = text[label.end() :]
+    text = text.strip(_SEPARATORS + ".#!?\"'“”„«»")
+    for opening, closing in ("()", "[]"):
+        if text.startswith(opening) and closing not in text[:-1]:
+            text = text[1:]
+        if opening not in text:
+            text = text.removesuffix(closing)
+    text = text.strip(" #.")
+    return text if any(map(str.isalnum, text)) else None
