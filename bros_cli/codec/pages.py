@@ -88,7 +88,9 @@ class Codec:
             words=layout.words[order],
             ids=ids,
             pieces=pieces,
-            windows=cut_windows(ids, pieces, config.special_tokens, config.encoder.max_tokens, plain),
+            windows=cut_windows(
+                ids, pieces, config.special_tokens, config.encoder.max_tokens, plain
+            ),
             corners=_with_special_rows(corners[order]),
             features=_with_special_rows(features[order]),
             boxes=boxes[order],

@@ -9,7 +9,10 @@ import typer
 from typer.core import TyperGroup
 
 from bros_cli import __version__
+from bros_cli.commands.export import export
+from bros_cli.commands.finetune import finetune
 from bros_cli.commands.output import say
+from bros_cli.commands.pretrain import pretrain
 from bros_cli.errors import BrosError
 
 _CLOSED_PIPE = 141  # what a shell reports for any program whose reader has left
@@ -62,6 +65,9 @@ def _root(
 
 
 # Commands, in the order of the help page: app.command()(function)
+app.command()(pretrain)
+app.command()(finetune)
+app.command()(export)
 
 
 def main() -> None:

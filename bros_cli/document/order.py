@@ -54,7 +54,9 @@ def words_by_page(document: Document) -> dict[int, list[int]]:
 
 def lay_out(document: Document, page: Page, words: list[int]) -> Layout:
     # Sorting by content first settles every later tie the same way, whatever the input order.
-    words = sorted(words, key=lambda index: (document.words[index].quad, document.words[index].text))
+    words = sorted(
+        words, key=lambda index: (document.words[index].quad, document.words[index].text)
+    )
     quads, size = upright_quads((document.words[index] for index in words), page)
     boxes = bounds(quads)
     phrases = _phrases(boxes)

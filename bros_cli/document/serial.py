@@ -198,7 +198,9 @@ def _words(records: list[Json], pages: set[int]) -> list[Word]:
             confidence = float(record.get("confidence", 1.0))
             words.append(Word(text, page, _quad(record["quad"]), confidence))
         except (KeyError, TypeError, ValueError) as error:
-            shown = f" ({record['text']!r})" if isinstance(record, dict) and "text" in record else ""
+            shown = (
+                f" ({record['text']!r})" if isinstance(record, dict) and "text" in record else ""
+            )
             raise ValueError(f"word {len(words)}{shown}: {_cause(error)}") from None
     return words
 

@@ -116,6 +116,8 @@ def load_model(
     folder = BUNDLED if folder is None else Path(folder)
     config = read_config(folder)
     if not config.schema.labels:
-        raise MissingError(f"{folder} is only pretrained; give it labels with `bros finetune --from`")
+        raise MissingError(
+            f"{folder} is only pretrained; give it labels with `bros finetune --from`"
+        )
     codec = Codec(config, read_tokenizer(folder))
     return Extractor(codec, open_runtime(folder, config, device, threads))

@@ -88,7 +88,9 @@ class BucketPositions(nn.Module):
         return functional.embedding(bucket.long() + (offsets > 0) * self._SIDE, table)
 
 
-def attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor | None, dropout: float) -> Tensor:
+def attend(
+    query: Tensor, key: Tensor, value: Tensor, bias: Tensor | None, dropout: float
+) -> Tensor:
     """[batch, tokens, heads, size] to [batch, tokens, heads * size]; keys may be wider."""
     size = value.shape[-1]
     query, key, value = query.transpose(1, 2), key.transpose(1, 2), value.transpose(1, 2)

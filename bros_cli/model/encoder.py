@@ -69,7 +69,9 @@ class Encoder(nn.Module):
         self.boxes = BoxEmbeddings(size) if config.absolute else None
         self.features = None
         if not config.plain:
-            self.features = nn.Sequential(nn.Linear(FEATURES, 128), nn.GELU(), _linear(128, size, 0))
+            self.features = nn.Sequential(
+                nn.Linear(FEATURES, 128), nn.GELU(), _linear(128, size, 0)
+            )
 
     def forward(
         self, ids: Tensor, corners: Tensor, features: Tensor, mask: Tensor | None = None
@@ -88,7 +90,9 @@ class Encoder(nn.Module):
         hidden = self.dropout(hidden)
 
         device = ids.device.type
-        dtype = torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else hidden.dtype
+        dtype = (
+            torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else hidden.dtype
+        )
         bias = None if self.buckets is None else self.buckets(features[..., :4]).to(dtype)
         if mask is not None:
             padding = (~mask[:, None, None]).to(dtype) * MASKED_SCORE

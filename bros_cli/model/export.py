@@ -12,10 +12,19 @@ from torch.export import Dim
 
 from bros_cli.codec.config import GRAPH_FILES, Graph, ModelConfig
 from bros_cli.codec.features import FEATURES
+from bros_cli.codec.tokens import read_tokenizer
+from bros_cli.model.folder import read_model, write_model
 from bros_cli.model.network import Bros
 
 _Example = dict[str, tuple[Tensor, dict[int, str]]]
 """For each input, a tensor and the names of the axes that vary."""
+
+
+def export_folder(source: Path, folder: Path, compact: bool, quantise: bool) -> None:
+    model = read_model(source)
+    write_model(model, read_tokenizer(source), folder, compact)
+    if model.config.schema.labels:
+        export_graphs(model, folder, quantise)
 
 
 def export_graphs(model: Bros, folder: Path, quantise: bool = True) -> None:

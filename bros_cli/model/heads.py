@@ -76,7 +76,9 @@ class WordHeads(nn.Module):
         self.previous = None
         if config.decoder == "spade":
             self.previous = PairScorer(size, len(schema.layers), config.heads == "geometry")
-        self.row_names = {"classes": columns} | PairScorer.row_names("previous", layer_names(schema))
+        self.row_names = {"classes": columns} | PairScorer.row_names(
+            "previous", layer_names(schema)
+        )
 
     def forward(self, vectors: Tensor, boxes: Tensor, candidates: Tensor) -> tuple[Tensor, Tensor]:
         """[words, class and category columns], and predecessors as [words, 1 + k, layers].
@@ -105,7 +107,12 @@ class LinkHead(nn.Module):
         self.row_names |= PairScorer.row_names("parents", list(schema.links))
 
     def forward(
-        self, vectors: Tensor, members: Tensor, labels: Tensor, entity_boxes: Tensor, parents: Tensor
+        self,
+        vectors: Tensor,
+        members: Tensor,
+        labels: Tensor,
+        entity_boxes: Tensor,
+        parents: Tensor,
     ) -> Tensor:
         """[entities, 1 + k, link labels], with "no parent" first."""
         words = _rows_of(vectors, members)

@@ -1,19 +1,16 @@
 """The paper's two ways to hide text: whole areas (AMLM) and single words (TMLM)."""
 
 import math
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from bros_cli.codec.config import SpecialTokens
 from bros_cli.document.geometry import Bools, Floats, Ints
 from bros_cli.document.order import Layout
-
-Objective = Literal["both", "tmlm", "amlm"]
+from bros_cli.training.settings import AREA_REACH, Objective
 
 SHARE = 0.15
-AREA_REACH = 5.0
-"""The unit of an area's growth, in text heights. The paper does not give one."""
 _RATE = -math.log(0.8)
 
 
