@@ -88,7 +88,7 @@ def currency_mentions(text: str) -> Iterator[Mention]:
 
 
 def certain_mentions(phrase: str) -> Iterator[Mention]:
-    """Those that can only mean money, and those whose place says so: `9.50 kr`, `(RM)`, `in CAD`."""
+    """Those that can only mean money, or whose place says so: `9.50 kr`, `(RM)`, `in CAD`."""
     for mention in currency_mentions(phrase):
         if not mention.needs_figure or _is_placed_as_money(mention.text, phrase):
             yield mention

@@ -18,6 +18,7 @@ _CENTS_APART = re.compile(r"^(\D*\d[\d ]*?)(?: ?€ ?| )(\d\d)(?=\D*$)")
 _FRACTION = re.compile(r"\D*(?:(\d+) )?([1357])[/⁄]([248])(?!\d)")
 _MINUS_BEFORE = re.compile(r"(?<!-)(?!(?<=:)- )- ?(?:[A-Za-z]{0,3}[^\w\s:-]?\.?|zł|Kč) ?$")
 _MINUS_AFTER = re.compile(r" ?(?:[^\w\s.,/-]|[A-Z]{3})? ?(?:-(?![-\w]| ?\d)|C[Rr]\b)")
+_PERCENTAGE = re.compile(r"(?<![\d.,])(\d\d?(?:[.,]\d{1,4})?) ?%")
 _LONGEST_FIGURE = 26
 
 
@@ -75,6 +76,10 @@ def figure_readings(figure: str) -> list[NumberReading]:
         return readings
     fraction = NumberReading(Decimal(f"{_whole(whole or '0')}.{decimals}"), mark)
     return [fraction] if " " in whole else [*readings, fraction]
+
+
+def percentages_in(text: str) -> set[Decimal]:
+    return {Decimal(figure.replace(",", ".")) for figure in _PERCENTAGE.findall(text)}
 
 
 def _whole(digits: str) -> Decimal:
