@@ -1,9 +1,11 @@
 """How a file is read."""
 
 import re
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from bros_cli.errors import UsageError
+from bros_cli.errors import InputError, UsageError
+from bros_cli.ingest.limits import MAX_PAGES, check_limit
 
 Engine = Literal["auto", "rapidocr", "tesseract"]
 
@@ -19,8 +21,14 @@ class ReadOptions(NamedTuple):
     threads: int | None = None
     """For OCR; all usable cores by default."""
 
-    def wants(self, page: int) -> bool:
-        return self.pages is None or any(page in span for span in page_ranges(self.pages))
+    def chosen_pages(self, numbers: Sequence[int]) -> list[int]:
+        """Those of a file's page numbers that are to be read."""
+        ranges = page_ranges(self.pages or "1-")
+        chosen = [number for number in numbers if any(number in span for span in ranges)]
+        if not chosen:
+            raise InputError(f"it has none of --pages {self.pages}; its last is {numbers[-1]}")
+        check_limit(len(chosen), MAX_PAGES, "pages", "choose some with --pages")
+        return chosen
 
 
 def page_ranges(pages: str) -> list[range]:
