@@ -13,6 +13,7 @@ from bros_cli.commands.export import export
 from bros_cli.commands.finetune import finetune
 from bros_cli.commands.output import say
 from bros_cli.commands.pretrain import pretrain
+from bros_cli.commands.show import show
 from bros_cli.errors import BrosError
 
 _CLOSED_PIPE = 141  # what a shell reports for any program whose reader has left
@@ -68,6 +69,7 @@ def _root(
 app.command()(pretrain)
 app.command()(finetune)
 app.command()(export)
+app.command()(show)
 
 
 def main() -> None:

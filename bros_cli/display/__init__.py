@@ -1,0 +1,1 @@
+"""Pages with what was found drawn on them, as a picture or as a web page."""
