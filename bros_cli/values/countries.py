@@ -20,7 +20,7 @@ _LOCAL_FORMS = re.compile(
     rf"""\b(?:(?P<US>(?:{_US_STATES})[.,]?[ ,]\ ?\d{{5}}(?!\d|\ [A-Z][a-zà-ÿ]+(?:\n|$))
               |(?<=,)(?:{_US_STATES})\d{{5}}\b|F?EIN:?\ \d\d-\d{{7}})
       |(?P<CA>[ABCEGHJ-NPRSTVXY]\d[A-Z]\ ?\d[A-Z]\d\b|[HQ]ST\b|RT\ ?000\d)
-      |(?P<AU>(?:NSW|VIC|QLD|SA|WA|TAS|ACT|NT),?\ \d{{4}}\b|A\.?B\.?N\b)
+      |(?P<AU>(?:(?:NSW|VIC|QLD|TAS),?\ \d\d|SA\ 5\d|WA\ 6\d|ACT\ 2[69]|NT\ 08)\d\d\b|A\.?B\.?N\b)
       |(?P<GB>[A-Z]{{1,2}}\d[A-Z\d]?\ \d[ABD-HJLNP-UW-Z]{{2}}\b|[Ss]ort\ [Cc]ode)
       |(?P<NL>[1-9]\d{{3}}\ ?[A-Z]{{2}}\ [A-Z][a-z]|K[vV]K\b)
       |(?P<IN>GSTIN|IFSC)|(?P<FR>SIRE[NT]\b)|(?P<DE>HRB\b)|(?P<BR>CNPJ)|(?P<MX>RFC\b)

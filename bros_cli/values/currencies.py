@@ -53,11 +53,13 @@ _SYMBOLS = {
     for codes, symbols in _SPELLINGS.items()
     for symbol in symbols.split()
 }
-# These mean a currency only beside a figure: they are also words, units or initials.
-_WORDS = """ALL AMD ATS BAM BOB BSD CAD COP CUP CVE DEM DOP ERN GEL GIP KGS MAD MOP NPR PEN PHP RON
-RUB SCR SDG SOS STN TOP TRY Fr Ft KR Kr kr RP RS TL R RM lei sterling peso yen yuan euro
-dollar 元 원"""
-_ALSO_WORDS = frozenset(_WORDS.split())
+# Any other code may be an abbreviation, as BHD is in a Malaysian firm's name.
+_UNMISTAKABLE = """EUR USD GBP CHF JPY CNY AUD NZD SGD HKD INR MYR IDR SEK NOK DKK PLN CZK HUF ZAR
+BRL MXN AED KRW"""
+# These are also words, units or initials.
+_WORDS = """ALL CUP GEL KGS MNT MOP PEN TOP Fr Ft KR Kr kr RP RS TL R RM lei sterling peso yen yuan
+euro dollar 元 원"""
+_UNMISTAKABLE_CODES, _ALSO_WORDS = frozenset(_UNMISTAKABLE.split()), frozenset(_WORDS.split())
 _TOKEN = re.compile(
     r"(?:\b[A-Z][A-Za-z]{0,2})?[$¥](?:(?:US|CA|AU|NZ|S)\b)?|[€£₠-₿฿円元원]|[^\W\d_円元원]+"
 )
@@ -70,21 +72,22 @@ class Mention(NamedTuple):
     codes: tuple[str, ...]
     """The currencies that it can mean, the commonest first."""
     needs_figure: bool
+    """Whether it means money only where its place says so."""
 
 
 def currency_mentions(text: str) -> Iterator[Mention]:
     known = cldr()["currency_decimals"]
     for token in _TOKEN.findall(plain(text)):
         if token in known:
-            yield Mention(token, (token,), token in _ALSO_WORDS)
+            yield Mention(token, (token,), token not in _UNMISTAKABLE_CODES)
         elif codes := _SYMBOLS.get(token) or _SYMBOLS.get(token.lower()):
             symbol = token if token in _SYMBOLS else token.lower()
             yield Mention(token, codes, symbol in _ALSO_WORDS)
         elif token[-1] in "$¥":
             codes = (token[:-1],) if token[:-1] in known else _SYMBOLS[token[-1]]
             yield Mention(token, codes, False)
-        elif token[-3:] in known and token[-4].islower():
-            yield Mention(token[-3:], (token[-3:],), token[-3:] in _ALSO_WORDS)
+        elif (code := token[-3:]) in _UNMISTAKABLE_CODES and token[-4].islower():
+            yield Mention(code, (code,), False)
 
 
 def certain_mentions(phrase: str) -> Iterator[Mention]:
@@ -99,7 +102,7 @@ def _is_placed_as_money(symbol: str, phrase: str) -> bool:
     if len(symbol) == 1 and symbol.isascii():
         return bool(_AMOUNT_FOLLOWS.match(after))
     announced = before.lower().rstrip().endswith((":", "(", " in", " en")) and after[:1] in ").,"
-    alone = phrase == symbol and is_currency_code(symbol)
+    alone = phrase == symbol and is_currency_code(symbol) and symbol not in _ALSO_WORDS
     return announced or alone or bool(_AMOUNT_FOLLOWS.match(after) or _AMOUNT_ENDS.search(before))
 
 

@@ -3,6 +3,7 @@
 import re
 from datetime import date
 from functools import lru_cache
+from operator import ne
 from typing import NamedTuple
 
 from bros_cli.values.tables import DateOrder, cldr
@@ -10,13 +11,16 @@ from bros_cli.values.text import fold
 
 _TIME = re.compile(r"(?<![\d:])[0-2]?\d[:h][0-5]\d(?::[0-5]\d)?(?![\d/-]|\.\d\d?\.)")
 _UNIT_WORDS = re.compile(r" ?(?:[年月년월]|,? thang|,? nam|thg) ?(?=\d)")
-_O_FOR_ZERO = re.compile(r"(?<=\d)o(?=\d|[./-]\d)|(?<![a-z])o(?=\d[./-])")
+_MISREAD = re.compile(r"(?<=\d)[osbl](?=\d|[./-]\d)|(?<![a-z])[osbl](?=\d+\b)")
+_DIGITS_FOR_LETTERS = {"o": "0", "s": "5", "b": "8", "l": "1"}
 # OCR may have glued a time to the year.
 _END = r"(?=\D|$|\d\d?:\d\d)"
 _NUMERIC = re.compile(
     r"(?<!\d)(\d{4}|\d\d?)( ?[-./,] ?| )(\d\d?)(?: ?[-./,'] ?| )((?:19|20|25)\d\d|\d\d?)" + _END
 )
 _COMPACT = re.compile(r"(?<!\d)(\d{8}|\d{6}(?!\d))(?:\d{4}|\d{6})?" + _END)
+_SPLIT_YEAR = re.compile(r"(\d(?:, ?|[./]|[a-z. ]{4,})(?:19|20)) (\d\d)$")
+_FOUR_DIGITS = re.compile(r"(?:\d\D*){4}")
 _TOKEN = re.compile(r"(?:19|20)\d\d(?=\d\d?:)|\d+|[^\W\d_]+")
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
 _FILLERS = ("de", "del", "of", "st", "nd", "rd", "th", "er", "o", "ב")
@@ -35,8 +39,10 @@ class DateReading(NamedTuple):
 def date_readings(text: str) -> list[DateReading]:
     """The readings of the first date in `text`. Two of them may be the same day."""
     text = _UNIT_WORDS.sub("-", _TIME.sub(" ", fold(text)))
-    text = _O_FOR_ZERO.sub("0", text).replace("0ct", "oct").replace("n0v", "nov")
-    return _named(text) or _numeric(text) or _compact(text)
+    text = _MISREAD.sub(lambda letter: _DIGITS_FOR_LETTERS[letter[0]], text)
+    text = text.replace("0ct", "oct").replace("n0v", "nov")
+    text = _SPLIT_YEAR.sub(r"\1\2", text.replace("|", "/"))
+    return _readings(text) or (_readings(_mended(text)) if _FOUR_DIGITS.search(text) else [])
 
 
 def numeric_readings(first: str, second: str, third: str) -> list[DateReading]:
@@ -46,6 +52,22 @@ def numeric_readings(first: str, second: str, third: str) -> list[DateReading]:
         "ymd": _date(first, second, third),
     }
     return [DateReading(day, order) for order, day in orders.items() if day]
+
+
+def _readings(text: str) -> list[DateReading]:
+    return _named(text) or _numeric(text) or _compact(text)
+
+
+def _mended(text: str) -> str:
+    """With figures that OCR split joined, and one wrong letter in a month's name put right."""
+    joined = re.sub(r"(?<=\d) (?=\d{1,3}\b)", "", text)
+    return re.sub(r"[a-z][a-z01]{3,8}[a-z]", lambda word: _respelled(word[0]), joined)
+
+
+@lru_cache(maxsize=4096)
+def _respelled(word: str) -> str:
+    alike = (name for name in cldr()["months"] if len(name) == len(word))
+    return next((name for name in alike if sum(map(ne, name, word)) <= 1), word)
 
 
 def _numeric(text: str) -> list[DateReading]:
@@ -96,7 +118,7 @@ def _years_and_days(
     ways = []
     if before and after:
         ways += [(3 if len(after[0]) == 4 else 2, after[0], before[-1])]
-        ways += [(2, before[-1], after[0])] if len(before[-1]) == 4 else []
+        ways += [(2 if len(before[-1]) == 4 else 1, before[-1], after[0])]
     if roman:
         return [way for way in ways if len(way[1]) == 4]
     if len(after) > 1:

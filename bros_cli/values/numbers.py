@@ -13,11 +13,19 @@ _FIGURE = re.compile(
     r"(?:(?<![\w.,])[.,](?=\d{1,4}(?![.,]?\d)))?\d+(?:(?:[.,']| ?[.,] ?|' )\d+| \d{3}(?!\d))*"
 )
 _GROUPED = re.compile(r"\d+|[1-9]\d{0,2}(?:(?:[ .,']\d{3})+|(?:[, ]\d\d)+[, ]\d{3})")
-_O_FOR_ZERO = re.compile(r"(?<=[\d.,])[Oo]+(?=[.,]?\d|\b)|\b[Oo](?=[.,]\d)")
-_CENTS_APART = re.compile(r"^(\D*\d[\d ]*?)(?: ?€ ?| )(\d\d)(?=\D*$)")
+# OCR's letters for digits count only inside a figure: `10l` is ten litres.
+_MISREAD = re.compile(
+    r"(?:(?<=\d)|(?<=\d[.,]))(?:[OoSBlI]+(?=[.,]?\d)|[Oo]+\b)|(?<=[.,]\d)[SB]\b|\b[OlI](?=\d*[.,]\d\d)"
+)
+_DIGITS_FOR_LETTERS = str.maketrans("OoSBlI", "005811")
+_CENTS_APART = re.compile(r"^(\D*\d[\d ]*?(?:,\d{3})*)(?: ?€ ?|[ *·-])(\d\d)(?=\D*$)")
+_SPLIT_FIGURE = re.compile(r"(?<=\d) (?=\d)")
 _FRACTION = re.compile(r"\D*(?:(\d+) )?([1357])[/⁄]([248])(?!\d)")
 _MINUS_BEFORE = re.compile(r"(?<!-)(?!(?<=:)- )- ?(?:[A-Za-z]{0,3}[^\w\s:-]?\.?|zł|Kč) ?$")
 _MINUS_AFTER = re.compile(r" ?(?:[^\w\s.,/-]|[A-Z]{3})? ?(?:-(?![-\w]| ?\d)|C[Rr]\b)")
+_DATE_OR_TIME = re.compile(r"\d+([-/:])\d+\1\d")
+_APART = re.compile(r"[:=@x×$€£()]|[^\W\d]{2}")
+_RATE = re.compile(r" ?%")
 _PERCENTAGE = re.compile(r"(?<![\d.,])(\d\d?(?:[.,]\d{1,4})?) ?%")
 _LONGEST_FIGURE = 26
 
@@ -31,22 +39,17 @@ class NumberReading(NamedTuple):
 def number_readings(text: str, *, money: bool = False) -> list[NumberReading]:
     """None, one, or for `1.234` two: the whole number, then the fraction.
 
-    Of several figures, a quantity is the first (`2x500ml`) and money the likeliest (`VAT19%:3,80`).
+    Of several figures, a quantity is the first: `2x500ml`.
     """
     text = plain(text.replace("½", " 1/2").replace("¼", " 1/4").replace("¾", " 3/4"))
-    if any(map(str.isdigit, text)):
-        text = _O_FOR_ZERO.sub(lambda letters: "0" * len(letters[0]), text)
-    if money and "." not in text and "," not in text:
-        text = _CENTS_APART.sub(r"\1.\2", text)
+    text = _MISREAD.sub(lambda letters: letters[0].translate(_DIGITS_FOR_LETTERS), text)
     if not money and (fraction := _FRACTION.match(text)):
         whole, over, under = (Decimal(part or 0) for part in fraction.groups())
         return [NumberReading(whole + over / under, None)]
-    figures = list(_FIGURE.finditer(text))
-    if money:
-        figures = [found for found in figures if text[found.end() :].lstrip()[:1] != "%"]
-    if not figures or (len(figures) > 2 and _is_date_or_code(text, figures)):
+    figure = _money_figure(text) if money else _FIGURE.search(text)
+    if not figure or _DATE_OR_TIME.match(figure.string, figure.start()):
         return []
-    figure = max(reversed(figures), key=_likeness_to_money) if money else figures[0]
+    text = figure.string
     before, after = text[: figure.start()], text[figure.end() :]
     digits = figure[0]
     if after[:2] in (",-", ".-", ",=") and not _has_cents(digits):
@@ -90,15 +93,22 @@ def _has_cents(figure: str) -> bool:
     return figure[-3:-2] in OTHER_MARK
 
 
-def _likeness_to_money(figure: re.Match[str]) -> tuple[bool, bool]:
-    is_unit = figure.string[: figure.start()].rstrip().endswith("/")
-    return _has_cents(figure[0]), not is_unit
+def _money_figure(text: str) -> re.Match[str] | None:
+    """The one figure that is no rate, unit or part of a label. A garbled one gives no fragment."""
+    text = _CENTS_APART.sub(r"\1.\2", text)
+    figures = _amounts_in(text)
+    if len(figures) > 1 and sum(_has_cents(figure[0]) for figure in figures) < 2:
+        text = _SPLIT_FIGURE.sub("", text)
+        figures = _amounts_in(text)
+    if len(figures) > 1 and not _APART.search(text[figures[-2].end() : figures[-1].start()]):
+        return None
+    return max(reversed(figures), key=lambda figure: _has_cents(figure[0]), default=None)
 
 
-def _is_date_or_code(text: str, figures: list[re.Match[str]]) -> bool:
-    first, second, third = figures[:3]
-    gaps = text[first.end() : second.start()], text[second.end() : third.start()]
-    return gaps in (("/", "/"), ("-", "-"), (":", ":"))
+def _amounts_in(text: str) -> list[re.Match[str]]:
+    figures = [found for found in _FIGURE.finditer(text) if not _RATE.match(text, found.end())]
+    unit = text.find("/", figures[0].end()) if figures else -1
+    return [figure for figure in figures if unit < 0 or figure.start() < unit]
 
 
 def _is_negative(before: str, after: str) -> bool:

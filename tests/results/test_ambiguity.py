@@ -46,7 +46,7 @@ def test_an_unsettled_dollar_has_candidates() -> None:
         ("Price (£)\nTotal [total|5.00]", None, "GBP"),
         ("Total [total|$5.00]", "AUD", "AUD"),
         ("Total [total|5.00]", "AUD", "AUD"),
-        ("Euro Parts, ALL SALES FINAL\nTotal [total|5.00]", None, None),
+        ("Euro Parts SDN BHD, ALL SALES FINAL\nTotal [total|5.00]", None, None),
     ],
 )
 def test_the_currency_is_the_one_printed_nearest(text: str, option: str, code: str) -> None:

@@ -56,6 +56,11 @@ AMOUNTS = {
     "12 .50": "12.50",
     "1, 234.56": "1234.56",
     "1.234.56": "1234.56",
+    "$9,4 97.00": "9497.00",
+    "347.7 0": "347.70",
+    "2,970-00": "2970.00",
+    "462.S0": "462.50",
+    "Box2:45.00": "45.00",
     "1O.5O": "10.50",
     "١٢٣٫٤٥": "123.45",
 }
@@ -84,7 +89,10 @@ def test_a_quantity_has_its_one_value(text: str, value: str) -> None:
     assert all_readings(text, "number") == [value]
 
 
-@pytest.mark.parametrize("text", ["", "Total", "€", "19%", "12/03/2026", "12.03.2026", "9" * 5000])
+@pytest.mark.parametrize(
+    "text",
+    ["", "Total", "€", "19%", "12/03/2026", "12.03.2026", "95.1C4.80", "4.00 8.00", "9" * 5000],
+)
 def test_other_text_is_no_amount(text: str) -> None:
     assert all_readings(text, "amount") == []
 
