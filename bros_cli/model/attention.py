@@ -20,6 +20,8 @@ from bros_cli.codec.config import EncoderConfig
 
 # Beyond this many tokens the fused kernel's linear memory is worth more than its slower start.
 _LONGEST_UNFUSED = 512
+# Where a quad holds left, top, right and bottom, and where an upright one holds them again.
+_EDGES, _SAME_EDGES = [0, 1, 4, 5], [6, 3, 2, 7]
 
 
 class CornerTerms(NamedTuple):
@@ -52,10 +54,13 @@ class CornerPositions(nn.Module):
 
     def forward(self, corners: Tensor, dtype: torch.dtype) -> CornerTerms:
         """`corners` is [batch, tokens, coordinates]. Angles are computed in full precision."""
+        columns = self.weight.unflatten(1, (-1, 2, len(self.frequencies)))
+        if corners.shape[-1] == 8 and not torch.compiler.is_exporting() and _upright(corners):
+            # Each edge stands at two corners. Adding their columns halves the width, exactly.
+            corners, columns = corners[..., _EDGES], columns[:, _EDGES] + columns[:, _SAME_EDGES]
         angles = ((corners * 100)[..., None] * self.frequencies).flatten(2)[:, :, None]
         sin, cos = angles.sin().to(dtype), angles.cos().to(dtype)
-        columns = self.weight.to(dtype).unflatten(1, (-1, 2, len(self.frequencies)))
-        of_sines, of_cosines = columns[:, :, 0].flatten(1), columns[:, :, 1].flatten(1)
+        of_sines, of_cosines = (part.flatten(1) for part in columns.to(dtype).unbind(2))
         return CornerTerms(
             straight=torch.cat([of_sines, of_cosines], dim=1),
             crossed=torch.cat([of_cosines, -of_sines], dim=1),
@@ -63,6 +68,10 @@ class CornerPositions(nn.Module):
             sines=torch.cat([sin, sin], dim=-1),
             keys=torch.cat([sin, cos], dim=-1),
         )
+
+
+def _upright(quads: Tensor) -> bool:
+    return torch.equal(quads[..., _EDGES], quads[..., _SAME_EDGES])
 
 
 class BucketPositions(nn.Module):

@@ -13,6 +13,8 @@ def choose_device(name: str) -> torch.device:
     device = torch.device(name)
     if device.type == "cuda" and (device.index or 0) >= torch.cuda.device_count():
         raise MissingError(f"--device {name}: torch {torch.__version__} finds no such GPU")
+    if device.type == "cuda":  # cuDNN plans anew for each shape, and no two batches are alike
+        torch.backends.cuda.enable_cudnn_sdp(False)
     return device
 
 

@@ -49,8 +49,8 @@ class Layer(nn.Module):
         mixed = self.mix(attend(query, key, value, bias, dropout))
         hidden = self.mix_norm(hidden + self.dropout(mixed))
         widened = self.down(functional.gelu(self.up(hidden)))
-        hidden = self.down_norm(hidden + self.dropout(widened))
-        return hidden
+        output: Tensor = self.down_norm(hidden + self.dropout(widened))
+        return output
 
 
 class Encoder(nn.Module):

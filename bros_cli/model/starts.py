@@ -63,8 +63,9 @@ def load_start(source: str | None) -> Start:
 def _folder_of(source: str) -> Path:
     if Path(source).is_dir():
         return Path(source)
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import snapshot_download, utils
 
+    utils.disable_progress_bars()  # it draws them on pipes too
     files = [CONFIG_FILE, TOKENIZER_FILE, _TOKENIZER_SETTINGS, _VOCABULARY_FILE, WEIGHTS_FILE]
     try:
         folder = Path(snapshot_download(source, allow_patterns=files))

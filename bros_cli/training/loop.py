@@ -83,7 +83,7 @@ class Trainer:
     def train(
         self, identity: Record, validate: Callable[[], Verdict] | None, tell: Listener
     ) -> None:
-        """Leaves the best weights in the model. A run resumes only if its `identity` is the same."""
+        """Leaves the best weights in the model. A run resumes only with the same `identity`."""
         workspace, total = self._workspace, self._plan.steps
         state: Record = {"step": 0, "best": None, "identity": identity}
         if workspace.resuming:
