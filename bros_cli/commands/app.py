@@ -9,8 +9,11 @@ import typer
 from typer.core import TyperGroup
 
 from bros_cli import __version__
+from bros_cli.commands.doctor import doctor
 from bros_cli.commands.export import export
+from bros_cli.commands.extract import extract
 from bros_cli.commands.finetune import finetune
+from bros_cli.commands.ocr import ocr
 from bros_cli.commands.output import say
 from bros_cli.commands.pretrain import pretrain
 from bros_cli.commands.show import show
@@ -66,10 +69,13 @@ def _root(
 
 
 # Commands, in the order of the help page: app.command()(function)
+app.command()(extract)
+app.command()(ocr)
 app.command()(pretrain)
 app.command()(finetune)
 app.command()(export)
 app.command()(show)
+app.command()(doctor)
 
 
 def main() -> None:

@@ -5,9 +5,10 @@ from typing import Annotated, Literal
 
 import typer
 
+from bros_cli.ingest import limits
 from bros_cli.ingest.options import Engine, page_ranges
 
-DEFAULT_TIMEOUT = 600.0
+DEFAULT_TIMEOUT = limits.DEFAULT_TIMEOUT
 
 
 def _checked_pages(pages: str | None) -> str | None:

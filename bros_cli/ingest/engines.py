@@ -13,9 +13,9 @@ if TYPE_CHECKING:
 
 # What RapidOCR's bundled model reads: Tesseract's codes, with the two-letter ones that people try.
 _RAPID = """afr:af aze:az bos:bs cat:ca ces:cs chi_sim:zh chi_tra:zh-tw cym:cy dan:da deu:de eng:en
-    est:et eus:eu fin:fi fra:fr gle:ga glg:gl hrv:hr hun:hu ind:id isl:is ita:it jpn:ja kmr:ku lat:la
-    lav:lv lit:lt ltz:lb mlt:mt mri:mi msa:ms nld:nl nor:no oci:oc pol:pl por:pt que:qu ron:ro slk:sk
-    slv:sl spa:es sqi:sq srp_latn:sr-latn swa:sw swe:sv fil:tl tur:tr uzb:uz vie:vi"""
+    est:et eus:eu fin:fi fra:fr gle:ga glg:gl hrv:hr hun:hu ind:id isl:is ita:it jpn:ja kmr:ku
+    lat:la lav:lv lit:lt ltz:lb mlt:mt mri:mi msa:ms nld:nl nor:no oci:oc pol:pl por:pt que:qu
+    ron:ro slk:sk slv:sl spa:es sqi:sq srp_latn:sr-latn swa:sw swe:sv fil:tl tur:tr uzb:uz vie:vi"""
 _OTHERS = "ara:ar bul:bg ell:el fas:fa heb:he hin:hi kor:ko rus:ru srp:sr tha:th ukr:uk"
 RAPID_LANGUAGES = [pair.split(":")[0] for pair in _RAPID.split()]
 _LONG_CODES = {pair.split(":")[1]: pair.split(":")[0] for pair in f"{_RAPID} {_OTHERS}".split()}

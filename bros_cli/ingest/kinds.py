@@ -8,13 +8,13 @@ from bros_cli.errors import InputError
 Kind = Literal["pdf", "image", "documents", "json", "xml", "tsv"]
 
 HEAD = 4096
-SCAN_SUFFIXES = frozenset(
-    [".pdf", ".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tif", ".tiff", ".bmp", ".gif", ".webp", ".heic", ".heif", ".avif", ".jp2", ".pbm", ".pgm", ".ppm", ".pnm"]
-)
+_SUFFIXES = "pdf png jpg jpeg jpe jfif tif tiff bmp gif webp heic heif avif jp2 pbm pgm ppm pnm"
+SCAN_SUFFIXES = frozenset(f".{suffix}" for suffix in _SUFFIXES.split())
 _SIGNATURES: dict[Kind, bytes] = {
     "image": rb"\x89PNG|\xff\xd8\xff|II[*+]\0|MM\0[*+]|GIF8[79]a|RIFF.{4}WEBP|BM.{4}\0{4}"
     rb"|.{4}ftyp(hei[cxms]|hev[cxms]|m[is]f1|avi[fs])|\0\0\0\x0cjP  |P[1-6]\s+[\d#]",
-    "documents": rb'\s*\{.*"format"\s*:\s*"bros\.document/',
+    # With sorted keys, a document's labels can push its format out of sight.
+    "documents": rb'\s*\{(.*"format"\s*:\s*"bros\.document/|\s*"(annotated|categories|entities)")',
     # Mail gateways and web servers put things before a PDF's header, and viewers allow it.
     "pdf": rb".{0,1024}%PDF-\d",
     "json": rb"\s*(\[\s*)?\{",

@@ -1,4 +1,4 @@
-"""How large an input may be, and how many cores may work on it."""
+"""How large an input may be, and how much time and how many cores it may have."""
 
 import os
 
@@ -9,6 +9,7 @@ MAX_PAGES = 10_000
 MAX_PIXELS = 250_000_000  # of one image: phone cameras reach 200 million
 MAX_WORDS = 3_000_000
 MAX_PAGE_WORDS = 50_000
+DEFAULT_TIMEOUT = 600.0  # seconds for one file
 # Larger pages are scaled down to this before OCR.
 PIXEL_BUDGET = 30_000_000
 

@@ -1,11 +1,14 @@
 """Any input file to documents."""
 
 import io
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import compress, count
 from pathlib import Path
 
 from bros_cli.document import Document, Notice
-from bros_cli.document.serial import load_lines
+from bros_cli.document.serial import loads, split_records
 from bros_cli.errors import InputError
 from bros_cli.ingest.files import read_bytes, source_name
 from bros_cli.ingest.kinds import HEAD, kind_of, unknown_kind
@@ -26,7 +29,50 @@ def read_documents(
             return
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
-    yield from load_lines(io.BytesIO(data), name)
+    for number, _, record in split_records(io.BytesIO(data)):
+        yield read_saved(record, f"{name}, line {number}", options)
+
+
+def read_saved(record: bytes, where: str, options: ReadOptions) -> Document:
+    """One of our own documents, under the same limits and choice of pages as any other input."""
+    document = loads(record, where)
+    try:
+        if document.pages:
+            chosen = options.chosen_pages(sorted(page.number for page in document.pages))
+            document = _only_pages(document, set(chosen)) if options.pages else document
+        _check_words(len(document.words), Counter(word.page for word in document.words))
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from None
+    return document
+
+
+def _only_pages(document: Document, numbers: set[int]) -> Document:
+    words = _renumbered(word.page in numbers for word in document.words)
+    entities = _renumbered(words.keys() >= set(entity.words) for entity in document.entities)
+    return replace(
+        document,
+        pages=[page for page in document.pages if page.number in numbers],
+        words=[document.words[index] for index in words],
+        entities=[
+            entity._replace(words=tuple(words[word] for word in entity.words))
+            for entity in map(document.entities.__getitem__, entities)
+        ],
+        links=[
+            link._replace(parent=entities[link.parent], child=entities[link.child])
+            for link in document.links
+            if link.parent in entities and link.child in entities
+        ],
+    )
+
+
+def _renumbered(kept: Iterable[bool]) -> dict[int, int]:
+    return {old: new for new, old in enumerate(compress(count(), kept))}
+
+
+def _check_words(total: int, on_page: dict[int, int]) -> None:
+    check_limit(total, MAX_WORDS, "words", "choose some pages with --pages")
+    for number, words in on_page.items():
+        check_limit(words, MAX_PAGE_WORDS, f"words on page {number}")
 
 
 def read_document(data: bytes, name: str, options: ReadOptions) -> Document:
@@ -36,8 +82,7 @@ def read_document(data: bytes, name: str, options: ReadOptions) -> Document:
         page, words = sheet.numbered(number)
         document.pages.append(page)
         document.words += words
-        check_limit(len(words), MAX_PAGE_WORDS, f"words on page {number}")
-        check_limit(len(document.words), MAX_WORDS, "words", "choose some pages with --pages")
+        _check_words(len(document.words), {number: len(words)})
         if not words:
             blank.append(str(number))
     if blank:
