@@ -17,6 +17,7 @@ from bros_cli.commands.ocr import ocr
 from bros_cli.commands.output import say
 from bros_cli.commands.pretrain import pretrain
 from bros_cli.commands.show import show
+from bros_cli.commands.synth import synth
 from bros_cli.errors import BrosError
 
 _CLOSED_PIPE = 141  # what a shell reports for any program whose reader has left
@@ -74,6 +75,7 @@ app.command()(ocr)
 app.command()(pretrain)
 app.command()(finetune)
 app.command()(export)
+app.command()(synth)
 app.command()(show)
 app.command()(doctor)
 

@@ -1,0 +1,259 @@
+"""The blocks that name the parties: logo, sender, recipient, bank details and footer."""
+
+from bros_cli.datasets.synth.bill import Bill
+from bros_cli.datasets.synth.blocks import (
+    CENTRE,
+    EMPTY,
+    LEFT,
+    RIGHT,
+    Block,
+    beside,
+    fit,
+    grid,
+    line,
+    lines,
+    paragraph,
+    stack,
+)
+from bros_cli.datasets.synth.parties import Party
+from bros_cli.datasets.synth.pen import Entry
+from bros_cli.datasets.synth.text import Mark, Text, glue, inline, join, pair_lines, plain
+
+
+class Letterhead:
+    """Decides once what is said of each party and where, so that it can be printed again."""
+
+    def __init__(self, bill: Bill) -> None:
+        self.bill, self.pen, self.dice = bill, bill.pen, bill.dice
+        dice, continental = bill.dice, bill.pen.words.language != "en"
+        self.seller_on_top = dice.chance(0.68 if bill.pen.words.language == "de" else 0.88)
+        self.has_sender_line = dice.chance(0.65 if bill.pen.words.language == "de" else 0.05)
+        self.has_footer = not self.seller_on_top or dice.chance(0.5 if continental else 0.2)
+        self.has_address = {"seller": dice.chance(0.92), "buyer": dice.chance(0.88)}
+        self.tax_id_place = dice.weighted(
+            {
+                "top": 6 * self.seller_on_top,
+                "footer": 7 * self.has_footer,
+                "details": 1,
+                "bank": 0.6,
+            }
+        )
+        self.buyer_tax_id_place = dice.weighted({"top": 3, "details": 1})
+        self.bank_in_footer = self.has_footer and dice.chance(0.65)
+        self.bank_on_top = self.seller_on_top and not self.bank_in_footer and dice.chance(0.2)
+        self.tax_number = "tax_number" in self.pen.words.options("has") and dice.chance(0.35)
+
+    def address(self, party: Party) -> list[Text]:
+        if not self.has_address.get(party.role, True):
+            return []
+        mark = Mark(f"{party.role}_address") if party.role in self.has_address else None
+        return [plain(part, mark) for part in party.address]
+
+    def tax_entries(self) -> list[Entry]:
+        bill, pen = self.bill, self.pen
+        entries = [bill.entry("seller_tax_id", "tax_id_label")] * bill.has("seller_tax_id")
+        if self.tax_number:
+            mark = None if entries else Mark("seller_tax_id")
+            entries.append((pen.label("tax_number_label"), plain(pen.words("tax_number"), mark)))
+        if self.dice.chance(0.25 * bill.detail):
+            entries.append(bill.decoy("registry"))
+        return self.dice.jumbled(entries, 1.5)
+
+    def contact_entries(self, party: Party, factor: float) -> list[Entry]:
+        kinds = self.dice.each(
+            {"phone": 0.6, "fax": 0.12, "mobile": 0.05, "email": 0.6, "web": 0.3}, factor
+        )
+        labelled = self.dice.chance(0.6)
+        return [
+            (
+                self.pen.label(kind) if labelled or kind == "fax" else "",
+                plain(party.contact(kind)),
+            )
+            for kind in self.dice.jumbled(kinds, 1)
+        ]
+
+    def bank_entries(self) -> list[Entry]:
+        bill = self.bill
+        chances = {"bank": 0.7, "holder": 0.35, "account": 0.12, "branch_code": 0.08, "bic": 0.75}
+        if not bill.has("iban"):
+            chances |= {"account": 1.0, "branch_code": 0.75, "bic": 0.25}
+        entries = [bill.decoy(key) for key in self.dice.each(chances)]
+        if bill.has("iban"):
+            entries.insert(max(0, len(entries) - 1), bill.entry("iban"))
+        return [entry for entry in self.dice.jumbled(entries, 1.2) if entry[1]]
+
+    def logo(self, width: float, align: float) -> Block:
+        """The name in large letters, or the space that an image takes."""
+        bill, dice = self.bill, self.dice
+        if dice.chance(0.62) or not bill.has("seller_name"):
+            return Block(min(width, 90), dice.uniform(15, 75)) if dice.chance(0.7) else EMPTY
+        name = bill.fact("seller_name")
+        if bill.seller.brand.lower() != bill.seller.name.lower() and dice.chance(0.35):
+            name = plain(bill.seller.brand)  # the full name stands elsewhere
+        if dice.chance(0.3):
+            name = [(word.upper(), mark, None) for word, mark, _ in name]
+        large = paragraph(name, self.pen.bold.scaled(dice.uniform(1.3, 3)), width, align)
+        slogan = bill.say("slogan") if dice.chance(0.35) else []
+        return stack([large, paragraph(slogan, self.pen.body, width, align)], align=align)
+
+    def seller(self, width: float, align: float, headed: bool) -> Block:
+        bill, dice = self.bill, self.dice
+        if not self.seller_on_top:
+            return EMPTY
+        entries = self.contact_entries(bill.seller, min(1.3, 0.3 + bill.detail * 0.7))
+        if self.tax_id_place == "top" or dice.chance(0.15):
+            ids = self.tax_entries()
+            entries = entries + ids if dice.chance(0.6) else ids + entries
+        if self.bank_on_top:
+            entries += self.bank_entries()
+        heading = self.pen.label("from") if headed else ""
+        size = (
+            1.0
+            if dice.chance(0.7 if headed else 0.4)
+            else dice.uniform(1.1, 1.5 if headed else 2.3)
+        )
+        return self._party(
+            bill.seller, bill.fact("seller_name"), heading, entries, size, width, align
+        )
+
+    def buyer(self, width: float, align: float, headed: bool) -> Block:
+        bill, dice = self.bill, self.dice
+        entries = self.contact_entries(bill.buyer, 0.7 if dice.chance(0.35) else 0)
+        if bill.has("buyer_tax_id") and self.buyer_tax_id_place == "top":
+            entries.append(bill.entry("buyer_tax_id", "tax_id_label"))
+        entries += map(bill.decoy, dice.each({"customer": 0.07, "registry": 0.06}, bill.detail))
+        heading = self.pen.label("bill_to") if headed else ""
+        size = 1.0 if dice.chance(0.75) else dice.uniform(1.05, 1.4)
+        entries = dice.jumbled(entries, 2)
+        block = self._party(
+            bill.buyer, bill.fact("buyer_name"), heading, entries, size, width, align
+        )
+        if not self.has_sender_line or (headed and self.seller_on_top):
+            return block
+        sender = line(self.one_line(), self.pen.body.scaled(dice.uniform(0.6, 0.8)))
+        return stack([fit(sender, width), block], dice.uniform(2, 14), align)
+
+    def ship_to(self, width: float, align: float) -> Block:
+        bill, dice = self.bill, self.dice
+        party = Party(self.pen, "other")
+        if dice.chance(0.6):
+            party.name, party.is_person = bill.buyer.name, bill.buyer.is_person
+            if dice.chance(0.6):
+                party.address = bill.buyer.address
+        name = plain(party.name) if dice.chance(0.88) else []
+        entries = self.contact_entries(party, 0.15)
+        return self._party(party, name, self.pen.label("ship_to"), entries, 1.0, width, align)
+
+    def remit_to(self, width: float, align: float) -> Block:
+        name, heading = self.bill.fact("seller_name"), self.pen.label("remit_to")
+        return self._party(self.bill.seller, name, heading, [], 1.0, width, align)
+
+    def one_line(self) -> Text:
+        parts = [self.bill.fact("seller_name"), *self.address(self.bill.seller)]
+        return join(parts, self.pen.separator)
+
+    def footer(self, width: float) -> Block:
+        if not self.has_footer:
+            return EMPTY
+        bill, dice, pen = self.bill, self.dice, self.pen
+        groups = [self.contact_entries(bill.seller, 1.2)]
+        legal = [bill.decoy(key) for key in dice.each({"director": 0.3, "court": 0.15})]
+        if self.tax_id_place == "footer" or dice.chance(0.3):
+            legal += self.tax_entries()
+        groups += dice.jumbled([legal, self.bank_entries() if self.bank_in_footer else []], 3)
+        texts = [list(map(pen.phrase, group)) for group in groups if group]
+        named = not self.seller_on_top or dice.chance(0.7)
+        if dice.chance(0.5):
+            texts = [[bill.fact("seller_name"), *self.address(bill.seller)]] * named + texts
+            columns = [lines(text, pen.small, width / len(texts) * 1.3) for text in texts]
+            return (
+                fit(grid([columns], [LEFT] * len(columns), 12, width=width), width)
+                if texts
+                else EMPTY
+            )
+        rows = [self.one_line()] * named + [join(text, pen.separator) for text in texts]
+        if dice.chance(0.3):
+            rows = [join(rows, pen.separator)]
+        if dice.chance(0.2):
+            rows.append(bill.say("legal_footer"))
+        return lines(rows, pen.small, width, dice.weighted({CENTRE: 7, LEFT: 3, RIGHT: 0.5}))
+
+    def _party(
+        self,
+        party: Party,
+        name: Text,
+        heading: str,
+        entries: list[Entry],
+        name_size: float,
+        width: float,
+        align: float,
+    ) -> Block:
+        dice, pen = self.dice, self.pen
+        address = self._reflowed(self.address(party), width)
+        if dice.chance(0.12 if heading else 0.01):
+            return self._as_form(party, name, heading, address, entries, width)
+        before, after = self._people(party) if name else ([], [])
+        texts = [*before, name, *after, *address]
+        key: Text = []
+        if heading and any(texts):
+            key, texts = pair_lines(heading + dice.pick((pen.colon, pen.colon, "")), texts)
+        run_in = bool(key) and dice.chance(0.06)
+        if run_in:
+            texts[0], key = key + texts[0], []
+        named = pen.bold.scaled(name_size)
+        blocks = [
+            paragraph(text, named if index == len(before) else pen.body, width, align)
+            for index, text in enumerate(texts)
+        ]
+        if name_size > 1 and dice.chance(0.5):
+            blocks.insert(len(before) + 1, Block(0, dice.uniform(1, 12)))
+        form = dice.weighted(
+            {"inline": 8, "aligned": 2, "running": 5 * (width > 330), "stacked": 0.2}
+        )
+        listed = pen.listing(entries, width, align, form)
+        block = stack([stack(blocks, align=align), listed], dice.pick((0, 0, 0, 4, 11)), align)
+        if key and align == LEFT and dice.chance(0.12):
+            return beside([line(key, pen.keys), block], dice.uniform(6, 30))
+        label = paragraph(key, pen.keys.scaled(dice.pick((1, 1, 1.15, 1.35))), width, align)
+        return stack([label, block], dice.triangular(0, 14, 1), align)
+
+    def _people(self, party: Party) -> tuple[list[Text], list[Text]]:
+        """Lines above and below the name that are no part of it."""
+        dice, words = self.dice, self.pen.words
+        if party.is_person:
+            greets = party.role != "seller" and "salutation" in words.rules and dice.chance(0.2)
+            trade = party.role == "seller" and dice.chance(0.25)
+            above = [plain(words("salutation"))] if greets else []
+            return above, [plain(words("occupation"))] * trade
+        if not dice.chance(0.13 if party.role == "seller" else 0.36):
+            return [], []
+        person = plain(party.person if dice.chance(0.85) else words("department"))
+        if party.role != "seller" and dice.chance(0.45):
+            person = inline(words("attention"), person)
+        return ([person], []) if dice.chance(0.35) else ([], [person])
+
+    def _reflowed(self, address: list[Text], width: float) -> list[Text]:
+        dice = self.dice
+        if len(address) > 1 and dice.chance(0.55 if width > 330 else 0.14):
+            cut = dice.between(2, len(address))
+            return [join(address[:cut], dice.pick((",", ",", self.pen.separator))), *address[cut:]]
+        if dice.chance(0.08):
+            return [glue(text, plain(",")) for text in address[:-1]] + address[-1:]
+        return address
+
+    def _as_form(
+        self,
+        party: Party,
+        name: Text,
+        heading: str,
+        address: list[Text],
+        entries: list[Entry],
+        width: float,
+    ) -> Block:
+        """Every line with a label of its own."""
+        pen = self.pen
+        rows = [(pen.label("name_label"), name), (pen.label("address_label"), join(address, ","))]
+        if not party.is_person and self.dice.chance(0.25):
+            rows.insert(1, (pen.label("contact"), plain(party.person)))
+        listed = pen.listing(rows + entries, width, LEFT, self.dice.pick(("aligned", "inline")))
+        return stack([line(plain(heading), pen.bold), listed], 3)
