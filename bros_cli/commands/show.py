@@ -38,7 +38,6 @@ def show(
         raise UsageError("--masks needs no --model; leave one of them out")
     from bros_cli.display import views
     from bros_cli.extraction.extractor import load_model
-    from bros_cli.extraction.results import ResultOptions
     from bros_cli.ingest.files import STDIN, read_bytes, source_name
     from bros_cli.ingest.options import ReadOptions
 
@@ -54,12 +53,10 @@ def show(
         if masks:
             view = views.view_of_masks(document, seed)
         elif document.entities and not model:
-            view = views.view_of_labels(document, ResultOptions())
+            view = views.view_of_labels(document)
         else:
-            extractor = load_model(model, device)
-            found = extractor.predict(document)
-            view = views.view_of(found, extractor.schema, extractor.name, ResultOptions())
-        file.write(views.draw(subject, view, reading, html=output.suffix.lower() == ".html"))
+            view = views.view_of_model(subject, load_model(model, device), reading)
+        file.write(views.draw(subject, view, password, html=output.suffix.lower() == ".html"))
     if subject.original:
         say(f"the pages are those of {source_name(subject.original)}", quiet)
     if subject.has_next and not number:

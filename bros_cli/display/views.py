@@ -1,6 +1,5 @@
 """From an input to the bytes of its picture or web page."""
 
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +10,8 @@ from bros_cli.display.backgrounds import is_scan, original_of, page_images
 from bros_cli.display.overlay import Overlay, entity_overlay, mask_overlay
 from bros_cli.document import Document
 from bros_cli.errors import InputError, UsageError
+from bros_cli.extraction.extractor import Extractor
+from bros_cli.extraction.pipeline import extract_document
 from bros_cli.extraction.results import Result, ResultOptions, build_result
 from bros_cli.ingest.files import read_bytes
 from bros_cli.ingest.options import ReadOptions
@@ -48,36 +49,37 @@ def view_of_masks(document: Document, seed: int) -> View:
     return View(mask_overlay(document, seed), Result(document.source))
 
 
-def view_of_labels(document: Document, options: ResultOptions) -> View:
+def view_of_labels(document: Document) -> View:
     """The document's own entities, with the roles that fine-tuning would give them."""
     census = Census()
     census.count(document)
-    return view_of(Prediction(document), census.schema(Schema()), "", options)
+    result = build_result(Prediction(document), census.schema(Schema()), "", ResultOptions())
+    return View(entity_overlay(document), result)
 
 
-def view_of(found: Prediction, schema: Schema, model_name: str, options: ResultOptions) -> View:
-    return View(entity_overlay(found.document), build_result(found, schema, model_name, options))
+def view_of_model(subject: Subject, model: Extractor, reading: ReadOptions) -> View:
+    origin = None if subject.original else subject.scan
+    result, found = extract_document(subject.document, model, ResultOptions(), origin, reading)
+    return View(entity_overlay(found), result)
 
 
-def draw(subject: Subject, view: View, options: ReadOptions, *, html: bool) -> bytes:
-    document, scan = subject.document, subject.scan
-    if not document.pages:
+def draw(subject: Subject, view: View, password: str | None, *, html: bool) -> bytes:
+    document, scan, pages = subject.document, subject.scan, subject.document.pages
+    if not pages:
         raise InputError(f"{document.source}: there is no page to show")
-    numbers = options.chosen_pages([page.number for page in document.pages])
-    pages = [page for page in document.pages if page.number in numbers]
     most = web.MAX_PAGES if html else picture.MAX_PAGES
     if len(pages) > most:
         raise UsageError(
             f"{len(pages)} pages, and at most {most} are drawn; choose some with --pages"
         )
     if html:
-        images = page_images(scan, pages, options.password) if scan else None
-        return web.draw_html(document, pages, images, view.overlay, view.result)
+        images = page_images(scan, pages, password) if scan else None
+        return web.draw_html(document, images, view.overlay, view.result)
     if scan:
-        images = page_images(scan, pages, options.password)
+        images = page_images(scan, pages, password)
     else:
         from bros_cli.datasets.synth.pdf import draw_pdf
 
         typeset = [page._replace(number=number) for number, page in enumerate(pages, 1)]
-        images = page_images(draw_pdf(replace(document, pages=pages)), typeset, None)
+        images = page_images(draw_pdf(document), typeset, None)
     return picture.draw_png(zip(pages, images, strict=True), view.overlay)

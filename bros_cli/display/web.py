@@ -11,7 +11,7 @@ from PIL import Image
 
 from bros_cli.display.overlay import Overlay
 from bros_cli.display.web_pages import page_svg
-from bros_cli.document import Document, Page, Word
+from bros_cli.document import Document, Word
 from bros_cli.document.order import words_by_page
 from bros_cli.extraction.results import Field, Result
 
@@ -22,10 +22,9 @@ _SURE, _LIKELY = 0.9, 0.6
 class _Panel:
     """Writes the result as buttons, and notes on which page each one's place is."""
 
-    def __init__(self, overlay: Overlay, pages: set[int]) -> None:
+    def __init__(self, overlay: Overlay) -> None:
         self.places: dict[int, list[tuple[str, Field]]] = defaultdict(list)
         self._overlay = overlay
-        self._pages = pages
 
     def html(self, result: Result) -> str:
         warnings = "".join(f"<li>{escape(warning.message)}</li>" for warning in result.warnings)
@@ -70,7 +69,7 @@ class _Panel:
 
     def _button(self, field: Field, heading: str, kind: str) -> str:
         target = ""
-        if field.page in self._pages:
+        if field.page is not None:
             name = f"place-{field.page}-{len(self.places[field.page])}"
             self.places[field.page].append((name, field))
             target = f' aria-controls="{name}"'
@@ -96,13 +95,12 @@ class _Panel:
 
 def draw_html(
     document: Document,
-    pages: list[Page],
     images: Iterable[Image.Image] | None,
     overlay: Overlay,
     result: Result,
 ) -> bytes:
     """Without `images`, each page shows its words."""
-    panel = _Panel(overlay, {page.number for page in pages})
+    pages, panel = document.pages, _Panel(overlay)
     aside = panel.html(result)
     on_page = words_by_page(document)
     words = ([document.words[word] for word in on_page.get(page.number, [])] for page in pages)

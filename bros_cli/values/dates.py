@@ -7,12 +7,13 @@ from operator import ne
 from typing import NamedTuple
 
 from bros_cli.values.tables import DateOrder, cldr
-from bros_cli.values.text import fold
+from bros_cli.values.text import fold, mend_digits
 
 _TIME = re.compile(r"(?<![\d:])[0-2]?\d[:h][0-5]\d(?::[0-5]\d)?(?![\d/-]|\.\d\d?\.)")
 _UNIT_WORDS = re.compile(r" ?(?:[年月년월]|,? thang|,? nam|thg) ?(?=\d)")
-_MISREAD = re.compile(r"(?<=\d)[osbl](?=\d|[./-]\d)|(?<![a-z])[osbl](?=\d+\b)")
-_DIGITS_FOR_LETTERS = {"o": "0", "s": "5", "b": "8", "l": "1"}
+# Misreadings that would otherwise leave another valid date.
+_MISREAD = re.compile(r"\b0(?=[ck]t)|(?<=\bn)0(?=v)|(?<=\ba[bpv]ri)1\b|(?<=\b\d)[il]\b")
+_MEANT = {"0": "o", "1": "l", "i": "1", "l": "1"}
 # OCR may have glued a time to the year.
 _END = r"(?=\D|$|\d\d?:\d\d)"
 _NUMERIC = re.compile(
@@ -38,9 +39,8 @@ class DateReading(NamedTuple):
 
 def date_readings(text: str) -> list[DateReading]:
     """The readings of the first date in `text`. Two of them may be the same day."""
-    text = _UNIT_WORDS.sub("-", _TIME.sub(" ", fold(text)))
-    text = _MISREAD.sub(lambda letter: _DIGITS_FOR_LETTERS[letter[0]], text)
-    text = text.replace("0ct", "oct").replace("n0v", "nov")
+    text = _UNIT_WORDS.sub("-", _TIME.sub(" ", fold(mend_digits(text))))
+    text = _MISREAD.sub(lambda found: _MEANT[found[0]], text)
     text = _SPLIT_YEAR.sub(r"\1\2", text.replace("|", "/"))
     return _readings(text) or (_readings(_mended(text)) if _FOUR_DIGITS.search(text) else [])
 

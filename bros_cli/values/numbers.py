@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from typing import NamedTuple
 
-from bros_cli.values.text import plain
+from bros_cli.values.text import mend_digits, plain
 
 OTHER_MARK = {".": ",", ",": "."}
 
@@ -13,11 +13,6 @@ _FIGURE = re.compile(
     r"(?:(?<![\w.,])[.,](?=\d{1,4}(?![.,]?\d)))?\d+(?:(?:[.,']| ?[.,] ?|' )\d+| \d{3}(?!\d))*"
 )
 _GROUPED = re.compile(r"\d+|[1-9]\d{0,2}(?:(?:[ .,']\d{3})+|(?:[, ]\d\d)+[, ]\d{3})")
-# OCR's letters for digits count only inside a figure: `10l` is ten litres.
-_MISREAD = re.compile(
-    r"(?:(?<=\d)|(?<=\d[.,]))(?:[OoSBlI]+(?=[.,]?\d)|[Oo]+\b)|(?<=[.,]\d)[SB]\b|\b[OlI](?=\d*[.,]\d\d)"
-)
-_DIGITS_FOR_LETTERS = str.maketrans("OoSBlI", "005811")
 _CENTS_APART = re.compile(r"^(\D*\d[\d ]*?(?:,\d{3})*)(?: ?€ ?|[ *·-])(\d\d)(?=\D*$)")
 _SPLIT_FIGURE = re.compile(r"(?<=\d) (?=\d)")
 _FRACTION = re.compile(r"\D*(?:(\d+) )?([1357])[/⁄]([248])(?!\d)")
@@ -42,7 +37,7 @@ def number_readings(text: str, *, money: bool = False) -> list[NumberReading]:
     Of several figures, a quantity is the first: `2x500ml`.
     """
     text = plain(text.replace("½", " 1/2").replace("¼", " 1/4").replace("¾", " 3/4"))
-    text = _MISREAD.sub(lambda letters: letters[0].translate(_DIGITS_FOR_LETTERS), text)
+    text = mend_digits(text)
     if not money and (fraction := _FRACTION.match(text)):
         whole, over, under = (Decimal(part or 0) for part in fraction.groups())
         return [NumberReading(whole + over / under, None)]

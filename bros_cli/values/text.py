@@ -15,6 +15,14 @@ _PLAIN = str.maketrans(
         "³": "^",
     }
 )
+_MISREAD = re.compile(
+    r"""(?:(?<=\d)|(?<=\d[.,/]))(?:[OoSBbZlI]|[Oo]+)(?=[.,/]?\d)
+      | (?<=\d)O+\b | (?<=\d[.,])[Oo]+\b | (?<=[.,]\d)[oSB]\b    # not the l of 0.5l
+      | \b(?:[OZlI](?=[.,]?\d) | [Sb](?=[.,]\d))                   # not the S that was a $
+    """,
+    re.VERBOSE,
+)
+_DIGITS_FOR_LETTERS = str.maketrans("OoSBbZlI", "00586211")
 _SEPARATORS = " ,;:|•·∙●▪/\\-–—_*"
 _GLUED_LABEL = re.compile(r"[^\W\d][^\d\s:]+:(?=[^\s/])")
 _IDENTIFIER_LABEL = re.compile(
@@ -34,6 +42,11 @@ def plain(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text.translate(_PLAIN))
     return " ".join(text.split())
+
+
+def mend_digits(text: str) -> str:
+    """With the letters that OCR put inside figures read as digits: `1O.5O`, `Z8/09/20I3`."""
+    return _MISREAD.sub(lambda letters: letters[0].translate(_DIGITS_FOR_LETTERS), text)
 
 
 def fold(text: str) -> str:

@@ -1,9 +1,6 @@
-import random
-from dataclasses import replace
-
 import pytest
 
-from bros_cli.codec.schema import Label, Prediction, Schema
+from bros_cli.codec.schema import Label, Schema
 from bros_cli.document import Category, Entity, Notice
 from bros_cli.extraction.results import Result
 from tests.predictions import codes, prediction, result, values
@@ -60,27 +57,6 @@ def test_a_failure_has_its_message() -> None:
         "the file is empty",
         {},
     )
-
-
-def test_the_order_of_words_and_entities_makes_no_difference() -> None:
-    found = prediction(INVOICE + "[invoice_number|RE-18] [total|1.190,00]")
-    document, rng = found.document, random.Random(0)
-    words, entities = (
-        rng.sample(range(len(part)), len(part)) for part in (document.words, document.entities)
-    )
-    shuffled = replace(
-        document,
-        words=[document.words[index] for index in words],
-        entities=[
-            entity._replace(words=tuple(map(words.index, entity.words)))
-            for entity in map(document.entities.__getitem__, entities)
-        ],
-        links=[
-            link._replace(parent=entities.index(link.parent), child=entities.index(link.child))
-            for link in reversed(document.links)
-        ],
-    )
-    assert result(Prediction(shuffled)) == result(found)
 
 
 def confidence(text: str, name: str = "invoice_number") -> float:

@@ -97,7 +97,7 @@ def test_a_pdf_is_read_by_the_model_and_embedded(tmp_path: Path, monkeypatch) ->
 
 
 def test_the_picture_has_each_page_with_its_entities_tinted(tmp_path: Path) -> None:
-    document = labelled("plain [total|________]\n---\nmore")
+    document = labelled("plain [total|________]\n---\n[tax|1]")
     pixels = np.asarray(Image.open(drawn(document, tmp_path / "a.png")), int)
     one_page = Image.open(drawn(document, tmp_path / "b.png", "--pages", "2"))
     assert pixels.shape[0] / one_page.height == pytest.approx(2, abs=0.05)

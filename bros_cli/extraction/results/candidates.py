@@ -36,6 +36,11 @@ class Candidate:
     others: list[Entity] = field(default_factory=list)
     evidence: float = 1.0
     penalty: float = 1.0
+    words: set[int] = field(init=False)
+    """Those of all its occurrences."""
+
+    def __post_init__(self) -> None:
+        self.words = set(self.entity.words)
 
     @property
     def odds(self) -> float:
@@ -45,10 +50,6 @@ class Candidate:
     @property
     def occurrences(self) -> list[Entity]:
         return [self.entity, *self.others]
-
-    @property
-    def words(self) -> set[int]:
-        return {word for entity in self.occurrences for word in entity.words}
 
     @property
     def number(self) -> Decimal:
@@ -62,6 +63,7 @@ class Candidate:
             self.chance += (1 - self.chance) * other.chance * _SECOND_WITNESS
         self.accepted |= other.accepted
         self.others += other.occurrences
+        self.words |= other.words
 
 
 def read(entity: Entity, context: Context, *, accepted: bool = True) -> Candidate:

@@ -16,6 +16,7 @@ from bros_cli.values.numbers import percentages_in
 ISSUE_DATE, DUE_DATE = "issue_date", "due_date"
 SUBTOTAL, TAX, TOTAL, AMOUNT_DUE = "subtotal", "tax", "total", "amount_due"
 QUANTITY, UNIT_PRICE, AMOUNT = "quantity", "unit_price", "amount"
+_MOST_RATES = 12
 _ISSUER = ("seller_address", "seller_tax_id", "iban")
 
 
@@ -66,8 +67,8 @@ class Context:
 
     @cached_property
     def percentages(self) -> set[Decimal]:
-        """Those printed anywhere, of which one is the tax rate."""
-        return percentages_in(self.conventions.text)
+        """Those printed anywhere, among them the rates of tax and discount."""
+        return set(sorted(percentages_in(self.conventions.text))[:_MOST_RATES])
 
     def places(self, entity: Entity) -> list[tuple[int, int]]:
         """Line and column of its words, in reading order. Lines count on across pages."""

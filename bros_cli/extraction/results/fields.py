@@ -24,6 +24,7 @@ from bros_cli.values.text import squeeze
 # Right check digits say that an IBAN was read well, not whose it is.
 _VALID_IBAN, _INVALID_IBAN = 2.0, 0.02
 _DATES_OUT_OF_ORDER = 0.05
+_DATES_TRIED = 20
 _SHORTEST_NAME = 4
 
 
@@ -84,9 +85,11 @@ def _fold_short_forms(candidates: list[Candidate]) -> None:
 def _dates_in_order(
     candidates: dict[str, list[Candidate]], context: Context
 ) -> dict[str, Candidate]:
-    labels = context.schema.by_name
+    labels = [context.schema.by_name.get(name) for name in (ISSUE_DATE, DUE_DATE)]
+    if not all(label and label.type == "date" for label in labels):
+        return {}
     issues, dues = (
-        [one for one in candidates.get(name, []) if one.accepted and labels[name].type == "date"]
+        [one for one in candidates.get(name, [])[:_DATES_TRIED] if one.accepted]
         for name in (ISSUE_DATE, DUE_DATE)
     )
     pairs = [(issue, due, max(due.values) >= min(issue.values)) for issue in issues for due in dues]

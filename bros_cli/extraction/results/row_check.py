@@ -95,10 +95,9 @@ def _adjusted(
     """What the amount would be after a discount, with tax, or for a price by the hundred."""
     plain = quantity * price
     yield from (plain / 100, plain / 1000, *(plain * figure for figure in figures))
-    discounted = [plain]
-    for figure in figures:
-        discounted += [plain * (1 - figure / 100), plain - figure, plain - figure * quantity]
     rates = {*figures, *context.percentages}
+    discounted = [plain, *(plain * (1 - rate / 100) for rate in rates)]
+    discounted += [plain - figure * times for figure in figures for times in (1, quantity)]
     for net in discounted:
         yield net
         yield from (net + figure for figure in figures)

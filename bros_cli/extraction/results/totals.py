@@ -13,7 +13,7 @@ from bros_cli.extraction.results.rows import Row
 from bros_cli.values.numbers import percentages_in
 
 _CANDIDATES_TRIED = 4
-_LINES_AROUND = 2
+_LINES_AROUND, _LONGEST_BLOCK = 2, 24
 _ITEMS_AGREE = 4.0
 _ITEMS_DISAGREE = 0.85
 
@@ -84,16 +84,15 @@ def _fit(totals: Totals, in_items: set[int], context: Context) -> _Fit:
         return _Fit.EXACT if levy > tolerance and net > tolerance else _Fit.UNTAXED
     if not tax or net == gross:  # prices include the tax
         return _Fit.UNKNOWN
-    own = {word for one in totals.found for word in one.words}
-    extras = money_among(
-        _words_around(totals.found, own | in_items, context), context, cents=tolerance < 1
-    )
+    around = _words_around(totals.found, in_items, context)
+    extras = money_among(around, context, cents=tolerance < 1)
     gaps = (gap, gross - net)
     return _Fit.WITH_EXTRAS if any(explains(extras, one, tolerance) for one in gaps) else _Fit.WRONG
 
 
-def _words_around(found: list[Candidate], taken: set[int], context: Context) -> list[int]:
-    """The words in the block of totals: that of each figure's occurrence nearest the first's."""
+def _words_around(found: list[Candidate], in_items: set[int], context: Context) -> list[int]:
+    """The other words in the block of totals, which begins at the subtotal."""
+    taken = [in_items, *(one.words for one in found)]
     start = context.line_of(found[0].entity)
     lines = [
         min(
@@ -102,8 +101,9 @@ def _words_around(found: list[Candidate], taken: set[int], context: Context) -> 
         )
         for one in found
     ]
-    block = context.words_between(min(lines) - _LINES_AROUND, max(lines) + _LINES_AROUND)
-    return [word for word in block if word not in taken]
+    first, last = min(lines) - _LINES_AROUND, max(lines) + _LINES_AROUND
+    block = context.words_between(max(first, last - _LONGEST_BLOCK), last)
+    return [word for word in block if not any(word in words for words in taken)]
 
 
 def _apply(fit: _Fit, totals: Totals, context: Context) -> None:
