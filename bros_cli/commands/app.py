@@ -13,6 +13,7 @@ from bros_cli.commands.doctor import doctor
 from bros_cli.commands.export import export
 from bros_cli.commands.extract import extract
 from bros_cli.commands.finetune import finetune
+from bros_cli.commands.label import label
 from bros_cli.commands.ocr import ocr
 from bros_cli.commands.output import say
 from bros_cli.commands.pretrain import pretrain
@@ -72,6 +73,7 @@ def _root(
 # Commands, in the order of the help page: app.command()(function)
 app.command()(extract)
 app.command()(ocr)
+app.command()(label)
 app.command()(pretrain)
 app.command()(finetune)
 app.command()(export)

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from bros_cli.datasets import cord, funsd, scitsr
+from bros_cli.datasets import cord, funsd, scitsr, sroie
 from bros_cli.datasets.native import reading
 from bros_cli.document import Document
 from bros_cli.document.serial import FORMAT, load_lines
@@ -19,6 +19,7 @@ _FOLDERS = (
     (scitsr.find, scitsr.read),
     (funsd.find, funsd.read),
     (cord.find, cord.read),
+    (sroie.find, sroie.read),
 )
 _FILES = (
     (re.compile(rb'"form"\s*:\s*\['), funsd.read),

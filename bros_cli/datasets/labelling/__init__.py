@@ -1,0 +1,1 @@
+"""Tables of known values, and the words of a document that print them."""
