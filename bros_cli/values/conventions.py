@@ -13,6 +13,7 @@ from bros_cli.document import Document
 from bros_cli.document.order import Layout
 from bros_cli.values.countries import country_votes
 from bros_cli.values.currencies import Mention, certain_mentions, currency_decimals
+from bros_cli.values.dates import numeric_readings
 from bros_cli.values.languages import language_of
 from bros_cli.values.numbers import OTHER_MARK, figure_readings
 from bros_cli.values.tables import DateOrder, country_facts
@@ -22,8 +23,10 @@ _Choice = TypeVar("_Choice", bound=str)
 _MARKED_FIGURE = re.compile(
     r"(?<![\w.,/:-])(?:[A-Z][A-Za-z]{0,2})?(\d+[.,][\d.,]*\d)(?![\w/:]|\.\B| ?%)"
 )
+_DATE_IN_FIGURES = re.compile(r"(?<![\w./-])(\d\d?)([-./])(\d\d?)\2(\d{4}|\d\d)(?![\w/-]|\.\d)")
 _WORD = re.compile(r"[^\W\d_]+")
 _SELLER_WEIGHT = 3
+_SURE_COUNTRY = 3
 # A statement of a thousand pages shows its conventions in its first few.
 _EVIDENCE_PAGES = 20
 
@@ -104,18 +107,40 @@ class Conventions:
 
     @cached_property
     def decimal_mark(self) -> str | None:
-        """The mark that the document's figures show; failing that, its country's."""
+        """The mark that the document's figures show."""
         certain: Counter[str] = Counter()
         doubtful: Counter[str] = Counter()
+        faint = set()  # 2.5 and 2026.0160 may be a version and an identifier
         for figure, count in Counter(_MARKED_FIGURE.findall(self.text)).items():
             readings = figure_readings(figure)
-            if readings and (mark := readings[-1].mark):
-                (certain if len(readings) == 1 else doubtful)[mark] += count
+            if not readings or not (mark := readings[-1].mark):
+                continue
+            if len(readings) > 1:
+                doubtful[mark] += count
+            elif OTHER_MARK[mark] in figure:
+                certain[mark] += 6 * count
+            elif figure[-3:-2] == mark:
+                certain[mark] += 2 * count
+            else:
+                faint.add(mark)
+        certain.update(faint)
         mark = leader(certain)
+        if not mark:
+            return None
+        if certain[mark] == 1 and self.country and country_facts(self.country).decimal_mark != mark:
+            return None
         # One `1.00` among many a `25.000` is a quantity on a bill in a currency without cents.
-        if mark and doubtful[mark] > 3 * certain[mark] and self.money_decimals != 3:
-            return OTHER_MARK[mark]
-        return mark
+        outnumbered = doubtful[mark] > 1.5 * certain[mark] + 3 * doubtful[OTHER_MARK[mark]]
+        return OTHER_MARK[mark] if outnumbered and self.money_decimals != 3 else mark
+
+    def proven_order(self, separators: str = "-./") -> DateOrder | None:
+        """The order of the dates that have one of these separators and only one reading."""
+        votes: Counter[DateOrder] = Counter()
+        for first, separator, second, year in set(_DATE_IN_FIGURES.findall(self.text)):
+            orders = {reading.order for reading in numeric_readings(first, second, year)} - {"ymd"}
+            if separator in separators and len(orders) == 1:
+                votes["dmy" if "dmy" in orders else "mdy"] += 1
+        return leader(votes)
 
     def settle_currency(self, codes: tuple[str, ...]) -> tuple[str, ...]:
         """Those of a symbol's meanings that remain: one, unless there is no evidence."""
@@ -136,12 +161,16 @@ class Conventions:
         local: Counter[str] = Counter()
         for country, votes in self.countries.items():
             local[country_facts(country).currency] += votes
-        if code := leader(Counter({code: local[code] for code in codes})):
+        strongest = max(local.values(), default=0)
+        home = Counter({code: local[code] for code in codes if 4 * local[code] > strongest})
+        if code := leader(home):
             return (code,)
-        # Where the dollar is foreign money, it is the American one.
-        if "USD" in codes and local and not any(local[code] for code in codes):
+        if "USD" in codes and not home and self._suggests_us_dollars(strongest):
             return ("USD",)
         spoken = {"sv": "SEK", "da": "DKK", "nb": "NOK"}.get(self.language or "")
-        if "USD" in codes and "sales tax" in self.folded and not self.words & {"gst", "vat"}:
-            spoken = "USD"
         return (spoken,) if spoken in codes else codes
+
+    def _suggests_us_dollars(self, votes: int) -> bool:
+        """Where the dollar is foreign money, it is the American one."""
+        american = "sales tax" in self.folded or self.proven_order() == "mdy"
+        return votes >= _SURE_COUNTRY or (american and "gst" not in self.words)

@@ -23,12 +23,14 @@ _LOCAL_FORMS = re.compile(
       |(?P<AU>(?:(?:NSW|VIC|QLD|TAS),?\ \d\d|SA\ 5\d|WA\ 6\d|ACT\ 2[69]|NT\ 08)\d\d\b|A\.?B\.?N\b)
       |(?P<GB>[A-Z]{{1,2}}\d[A-Z\d]?\ \d[ABD-HJLNP-UW-Z]{{2}}\b|[Ss]ort\ [Cc]ode)
       |(?P<NL>[1-9]\d{{3}}\ ?[A-Z]{{2}}\ [A-Z][a-z]|K[vV]K\b)
-      |(?P<IN>GSTIN|IFSC)|(?P<FR>SIRE[NT]\b)|(?P<DE>HRB\b)|(?P<BR>CNPJ)|(?P<MX>RFC\b)
-      |(?P<MY>S(?:DN|dn)\.?\ ?B(?:HD|hd))|(?P<SG>P(?:TE|te)\.?\ L|UEN\b)|(?P<NZ>NZBN))""",
+      |(?P<IN>GSTIN|IFSC|\d\d[A-Z]{{5}}\d{{4}}[A-Z]\dZ)|(?P<FR>SIRE[NT]\b)|(?P<DE>HRB\b)|(?P<BR>CNPJ)|(?P<MX>RFC\b)
+      |(?P<MY>S(?:DN|dn)\.?\ ?B(?:HD|hd))|(?P<SG>P(?:TE|te)\.?\ L|UEN\b)|(?P<NZ>NZBN)
+      |(?P<AR>C\.?U\.?I\.?T\b)|(?P<CO>NIT\b))""",
     re.VERBOSE,
 )
 _NAME_AND_ZIP = re.compile(r"\b([a-z]{4,}),? \d{5}\b")
 _NORTH_AMERICAN_PHONE = re.compile(r"(?<![\d-])(?:\([2-9]\d\d\) ?|[2-9]\d\d[-.])\d{3}[-.]\d{4}\b")
+_EMPLOYER_ID = re.compile(r"(?<![\w-])[1-9]\d-\d{7}(?![\w-])")
 _PHONE_PREFIX = re.compile(r"\+ ?\(?(\d{1,3})(?=[\d ()./-]{7})")
 _VAT_ID_OR_IBAN = re.compile(r"\b([A-Z]{2})[UE]?[ -]?(?:\d[ .]?){8}|\b([A-Z]{2})\d\d ?[A-Z]{4} ?\d")
 _DOMAIN = re.compile(r"(?:@|www\.|//)[\w.-]+\.([a-z]{2})\b(?![.-]\w)")
@@ -52,6 +54,8 @@ def country_votes(text: str) -> Counter[str]:
         signs.add(("US", 3, "form"))
     if _NORTH_AMERICAN_PHONE.search(text):
         signs.add(("US", 1, "phone"))
+    if _EMPLOYER_ID.search(text):
+        signs.add(("US", 1, "id"))
     for digits in _PHONE_PREFIX.findall(text):
         codes = (_COUNTRY_CALLED.get(digits[:length]) for length in (1, 2, 3))
         # Canada shares +1.

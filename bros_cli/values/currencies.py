@@ -40,7 +40,7 @@ _SPELLINGS = {
     "NGN": "₦",
     "PLN": "zł",
     "CZK": "Kč",
-    "HUF": "Ft",
+    "HUF": "Ft FT",
     "RON": "lei",
     "BGN": "лв",
     "MYR": "RM",
@@ -58,13 +58,14 @@ _SYMBOLS = {
 _UNMISTAKABLE = """EUR USD GBP CHF JPY CNY AUD NZD SGD HKD INR MYR IDR SEK NOK DKK PLN CZK HUF ZAR
 BRL MXN AED KRW"""
 # These are also words, units or initials.
-_WORDS = """ALL CUP GEL KGS MNT MOP PEN TOP Fr Ft KR Kr kr RP RS TL R RM lei sterling peso yen yuan
-euro dollar Dh DH 元 원"""
+_WORDS = """ALL CUP GEL KGS MNT MOP PEN TOP Fr Ft FT KR Kr kr RP RS TL R RM lei sterling peso yen
+yuan euro dollar Dh DH 元 원"""
 _UNMISTAKABLE_CODES, _ALSO_WORDS = frozenset(_UNMISTAKABLE.split()), frozenset(_WORDS.split())
 _TOKEN = re.compile(
     r"(?:\b[A-Z][A-Za-z]{0,2})?[$¥](?:(?:US|CA|AU|NZ|S)\b)?|[€£₠-₿฿円元원]|[^\W\d_円元원]+"
 )
 _AMOUNT_FOLLOWS = re.compile(r"\.? ?-?[\d ]+[.,]\d{2,3}\b")
+_POSTCODE = re.compile(r"\b\d{5}\b")
 _AMOUNT_ENDS = re.compile(r"\d[.,](?:\d{2,3}|-) ?$")
 
 
@@ -103,6 +104,7 @@ def _is_placed_as_money(symbol: str, phrase: str) -> bool:
     if len(symbol) == 1 and symbol.isascii():
         return bool(_AMOUNT_FOLLOWS.match(after))
     announced = before.lower().rstrip().endswith((":", "(", " in", " en")) and after[:1] in ").,"
+    announced &= not _POSTCODE.search(before)  # 00100 Roma (RM)
     alone = phrase == symbol and is_currency_code(symbol) and symbol not in _ALSO_WORDS
     return announced or alone or bool(_AMOUNT_FOLLOWS.match(after) or _AMOUNT_ENDS.search(before))
 

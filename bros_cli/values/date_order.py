@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 
 from bros_cli.values.conventions import Conventions, leader
-from bros_cli.values.dates import DateReading, date_readings, numeric_readings
+from bros_cli.values.dates import DateReading, date_readings
 from bros_cli.values.tables import DateOrder, cldr, country_facts
 
 _Test = Callable[[DateReading], bool]
-_DATE_IN_FIGURES = re.compile(r"(?<![\w./-])(\d\d?)([-./])(\d\d?)\2(\d{4}|\d\d)(?![\w/-]|\.\d)")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _TERMS = re.compile(r"\bnet ?(\d{1,3})\b|\b(\d{1,3}) ?(?:days|tage|jours|dias|giorni|gg|dagen)")
 _USUAL_TERMS = {7, 10, 14, 15, 21, 30, 45, 60, 90}
 _LONGEST_TERM = 185
+_ISSUER = 6  # more votes for a country than a customer's address gives
 # Both orders are in daily use here.
 _UNDECIDED_COUNTRIES = {"CA"}
 
@@ -46,7 +46,7 @@ def _evidence(text: str, readings: list[DateReading], conventions: Conventions) 
             if custom == "ymd":
                 yield _has_order("ymd")
         yield lambda reading: reading.order != "ymd"
-    yield _has_order(_proven_order(text, conventions.folded))
+    yield _has_order(conventions.proven_order(text))
     yield _has_order(conventions.date_order)
     spelled = set(_certain_dates(conventions.folded))
     terms = _terms(conventions.period)
@@ -84,16 +84,6 @@ def _terms(period: tuple[str, str] | None) -> dict[DateOrder, int]:
     return terms
 
 
-def _proven_order(text: str, folded: str) -> DateOrder | None:
-    """The order of other dates that have the same separator and only one reading."""
-    votes: Counter[DateOrder] = Counter()
-    for first, separator, second, year in set(_DATE_IN_FIGURES.findall(folded)):
-        orders = {reading.order for reading in numeric_readings(first, second, year)} - {"ymd"}
-        if separator in text and len(orders) == 1:
-            votes["dmy" if "dmy" in orders else "mdy"] += 1
-    return leader(votes)
-
-
 def _certain_dates(folded: str) -> Iterable[date]:
     for line in set(folded.splitlines()):
         if _YEAR.search(line) and len(readings := date_readings(line)) == 1:
@@ -107,8 +97,10 @@ def _local_order(conventions: Conventions) -> DateOrder | None:
             if code not in _UNDECIDED_COUNTRIES:
                 votes[country_facts(code).date_order] += weight
     order = leader(votes)
-    # An American firm that writes in German writes German dates.
-    return None if order == "mdy" and conventions.language not in ("en", "es", None) else order
+    # An American address says little on a page in German, or a customer's on one in euros.
+    foreign_money = conventions.main_currency not in ("USD", "PHP", None) and votes["mdy"] < _ISSUER
+    is_foreign = foreign_money or conventions.language not in ("en", "es", None)
+    return None if order == "mdy" and is_foreign else order
 
 
 def _customary_order(text: str, conventions: Conventions) -> DateOrder | None:

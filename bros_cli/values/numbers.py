@@ -16,7 +16,8 @@ _GROUPED = re.compile(r"\d+|[1-9]\d{0,2}(?:(?:[ .,']\d{3})+|(?:[, ]\d\d)+[, ]\d{
 _CENTS_APART = re.compile(r"^(\D*\d[\d ]*?(?:,\d{3})*)(?: ?€ ?|[ *·-])(\d\d)(?=\D*$)")
 _SPLIT_FIGURE = re.compile(r"(?<=\d) (?=\d)")
 _FRACTION = re.compile(r"\D*(?:(\d+) )?([1357])[/⁄]([248])(?!\d)")
-_MINUS_BEFORE = re.compile(r"(?<!-)(?!(?<=:)- )- ?(?:[A-Za-z]{0,3}[^\w\s:-]?\.?|zł|Kč) ?$")
+# No minus: the dashes in `Sub-total 5`, `Total:- 5` and `-----5`.
+_MINUS_BEFORE = re.compile(r"(?<!-)(?!(?<=:)- )(?:-|(?<![^\W\d])- ?[^\W\d]{1,5}) ?[^\w\s:-]?\.? ?$")
 _MINUS_AFTER = re.compile(r" ?(?:[^\w\s.,/-]|[A-Z]{3})? ?(?:-(?![-\w]| ?\d)|C[Rr]\b)")
 _DATE_OR_TIME = re.compile(r"\d+([-/:])\d+\1\d")
 _APART = re.compile(r"[:=@x×$€£()]|[^\W\d]{2}")

@@ -43,6 +43,7 @@ def test_an_unsettled_dollar_has_candidates() -> None:
         ("Total(RM): [total|5.00] R", None, "MYR"),
         ("Currency: EUR\nTotal [total|5.00]", "USD", "EUR"),
         ("Amounts in CAD\nTotal [total|$5.00]", None, "CAD"),
+        ("00100 Roma (RM)\nTotale [total|5,00]", None, None),
         ("Price (£)\nTotal [total|5.00]", None, "GBP"),
         ("Total [total|$5.00]", "AUD", "AUD"),
         ("Total [total|5.00]", "AUD", "AUD"),

@@ -35,6 +35,7 @@ def test_a_clear_symbol_needs_no_evidence_and_ignores_the_option(amount: str, co
         ("Austin, TX 78701", "USD"),
         ("Albuquerque, New Mexico\n(505) 555-0100", "USD"),
         ("Toronto ON M5V 2T6\n(416) 555-0100", "CAD"),
+        ("Due 10/27/2026", "USD"),
         ("Perth WA 6000", "AUD"),
         ("Auckland 1010, New Zealand", "NZD"),
         ("All amounts in SGD\nAustin, TX 78701", "SGD"),

@@ -103,6 +103,7 @@ def test_other_text_is_no_date(text: str) -> None:
         ({"text": "Austin, Texas 78701"}, "2026-03-04"),
         ({"text": "Austin, TX 78701\nLeeds LS1 4AP", "issuer": "Leeds LS1 4AP"}, "2026-04-03"),
         ({"text": "Austin, TX 78701\nLeeds LS1 4AP", "issuer": "Austin, TX 78701"}, "2026-03-04"),
+        ({"text": "Austin, TX 78701\nTotal €12.00"}, "2026-04-03"),
         ({"text": "Tel +61 2 5550 1234"}, "2026-04-03"),
         ({"text": "billing@example.ie"}, "2026-04-03"),
         ({"text": "IBAN NL91 ABNA 0417 1643 00"}, "2026-04-03"),

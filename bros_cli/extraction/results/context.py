@@ -66,9 +66,9 @@ class Context:
         return label is not None and label.type in ("amount", "number")
 
     @cached_property
-    def percentages(self) -> set[Decimal]:
+    def percentages(self) -> list[Decimal]:
         """Those printed anywhere, among them the rates of tax and discount."""
-        return set(sorted(percentages_in(self.conventions.text))[:_MOST_RATES])
+        return sorted(percentages_in(self.conventions.text))[:_MOST_RATES]
 
     def places(self, entity: Entity) -> list[tuple[int, int]]:
         """Line and column of its words, in reading order. Lines count on across pages."""
@@ -80,8 +80,8 @@ class Context:
     def text_of(self, entity: Entity) -> str:
         return self.document.text_of(entity.words).strip()
 
-    def words_between(self, first_line: int, last_line: int) -> list[int]:
-        return [word for line in self.lines[max(first_line, 0) : last_line + 1] for word in line]
+    def words_on(self, lines: Iterable[int]) -> list[int]:
+        return [word for line in lines if 0 <= line < len(self.lines) for word in self.lines[line]]
 
     def warn(self, code: str, name: str, message: str) -> None:
         self.warnings.append(Notice(code, message, name))

@@ -76,8 +76,9 @@ def _belongs(mention: Mention, neighbour: str, signs: list[_Sign], *, follows: b
 
 
 def _elsewhere(context: Context) -> Iterator[_Sign]:
+    words = context.words_on(range(len(context.lines)))
     for mention, count in context.conventions.mentions.items():
-        for word in context.words_between(0, len(context.lines)):
+        for word in words:
             text = context.document.words[word].text
             if mention.text in text and mention in currency_mentions(text):
                 yield _Sign(mention, word, count)

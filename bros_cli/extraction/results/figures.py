@@ -7,8 +7,8 @@ from itertools import combinations
 from bros_cli.extraction.results.context import Context
 from bros_cli.values.parsing import settle_number
 
-# More figures than this would explain any difference by chance.
-_MOST_FIGURES = 12
+# For each number of terms: more figures to choose from would explain any difference by chance.
+_MOST_FIGURES = {1: 60, 2: 16, 3: 10}
 
 
 def rounding(*amounts: Decimal) -> Decimal:
@@ -17,8 +17,9 @@ def rounding(*amounts: Decimal) -> Decimal:
     return Decimal("0.021") if has_cents else Decimal(1)
 
 
-def money_among(words: Iterable[int], context: Context, *, cents: bool) -> list[Decimal]:
+def money_among(words: Iterable[int], beside: list[Decimal], context: Context) -> list[Decimal]:
     """The sizes of the amounts among some words. Beside amounts with cents, a bare `1` is none."""
+    cents = all(amount.as_tuple().exponent for amount in beside)
     figures = []
     texts = [context.document.words[word].text for word in words]
     for before, text, after in zip(["", *texts], texts, [*texts[1:], ""], strict=False):
@@ -37,8 +38,8 @@ def money_among(words: Iterable[int], context: Context, *, cents: bool) -> list[
 
 def explains(figures: list[Decimal], gap: Decimal, tolerance: Decimal) -> bool:
     """Whether up to three of the figures, each added or taken off, make up `gap`."""
-    for count in (1, 2, 3):
-        for chosen in combinations(figures[-_MOST_FIGURES:], count):
+    for count, most in _MOST_FIGURES.items():
+        for chosen in combinations(figures[:most], count):
             sums = {chosen[0]}
             for figure in chosen[1:]:
                 sums = {total + sign * figure for total in sums for sign in (1, -1)}

@@ -82,7 +82,7 @@ def _other_figures(columns: dict[str, list[Candidate]], context: Context) -> lis
     lines = [line for entity in entities for line, _ in context.places(entity)]
     texts = (
         context.document.words[word].text
-        for word in context.words_between(min(lines), max(lines))
+        for word in context.words_on(range(min(lines), max(lines) + 1))
         if word not in taken
     )
     figures = (abs(reading.value) for text in texts for reading in number_readings(text))

@@ -10,10 +10,9 @@ from bros_cli.extraction.results.candidates import FAILED_CHECK, Candidate
 from bros_cli.extraction.results.context import AMOUNT, SUBTOTAL, TAX, TOTAL, Context
 from bros_cli.extraction.results.figures import explains, money_among, rounding
 from bros_cli.extraction.results.rows import Row
-from bros_cli.values.numbers import percentages_in
 
 _CANDIDATES_TRIED = 4
-_LINES_AROUND, _LONGEST_BLOCK = 2, 24
+_LINES_AROUND, _LINES_BELOW, _LONGEST_BLOCK = 2, 6, 24
 _ITEMS_AGREE = 4.0
 _ITEMS_DISAGREE = 0.85
 
@@ -84,15 +83,16 @@ def _fit(totals: Totals, in_items: set[int], context: Context) -> _Fit:
         return _Fit.EXACT if levy > tolerance and net > tolerance else _Fit.UNTAXED
     if not tax or net == gross:  # prices include the tax
         return _Fit.UNKNOWN
-    around = _words_around(totals.found, in_items, context)
-    extras = money_among(around, context, cents=tolerance < 1)
+    taken = [in_items, *(one.words for one in totals.found)]
+    block = context.words_on(_block(totals.found, context))
+    around = [word for word in block if not any(word in words for words in taken)]
+    extras = money_among(around, [net, gross], context)
     gaps = (gap, gross - net)
     return _Fit.WITH_EXTRAS if any(explains(extras, one, tolerance) for one in gaps) else _Fit.WRONG
 
 
-def _words_around(found: list[Candidate], in_items: set[int], context: Context) -> list[int]:
-    """The other words in the block of totals, which begins at the subtotal."""
-    taken = [in_items, *(one.words for one in found)]
+def _block(found: list[Candidate], context: Context) -> range:
+    """The lines of the totals, at the occurrences that follow the first figure most closely."""
     start = context.line_of(found[0].entity)
     lines = [
         min(
@@ -101,9 +101,8 @@ def _words_around(found: list[Candidate], in_items: set[int], context: Context) 
         )
         for one in found
     ]
-    first, last = min(lines) - _LINES_AROUND, max(lines) + _LINES_AROUND
-    block = context.words_between(max(first, last - _LONGEST_BLOCK), last)
-    return [word for word in block if not any(word in words for words in taken)]
+    last = max(lines) + _LINES_AROUND
+    return range(max(min(lines) - _LINES_AROUND, last - _LONGEST_BLOCK), last + 1)
 
 
 def _apply(fit: _Fit, totals: Totals, context: Context) -> None:
@@ -140,13 +139,13 @@ def _check_items_sum(
         for one in cells if subtotal or tax else [*cells, closing]:
             one.evidence *= _ITEMS_AGREE
         return
-    own = {word for one in (subtotal, total) if one for word in one.words}
-    last = max(map(context.line_of, [cells[-1].entity, *(one.entity for one in totals.found)]))
-    below = context.words_between(context.line_of(cells[-1].entity) + 1, last + _LINES_AROUND)
-    below = [word for word in below if word not in own and word not in in_items]
-    extras = money_among(below, context, cents=tolerance < 1)
-    rates = percentages_in(context.document.text_of(below))
-    extras += [abs(items) * rate / 100 for rate in sorted(rates)]
+    below = context.line_of(cells[-1].entity) + 1
+    lines = {*range(below, below + _LINES_BELOW), *_block(totals.found, context)}
+    taken = in_items.union(*(one.words for one in (subtotal, total) if one))
+    words = [word for word in context.words_on(sorted(lines)) if word not in taken]
+    extras = money_among(words, sums, context)
+    # The items may include the tax, or a discount may be printed only as its rate.
+    extras += [base * rate / 100 for base in (abs(items), sums[0]) for rate in context.percentages]
     if not any(explains(extras, gap, tolerance) for gap in gaps):
         for cell in cells:
             cell.penalty *= _ITEMS_DISAGREE
