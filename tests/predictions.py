@@ -15,7 +15,7 @@ SCHEMA = Schema(
     labels=(
         Label("invoice_number", "identifier"),
         *(Label(name, "date") for name in ("issue_date", "due_date")),
-        *(Label(name) for name in ("seller_name", "seller_address")),
+        *(Label(name) for name in ("seller_name", "seller_address", "buyer_name")),
         Label("iban", "iban"),
         *(Label(name, "amount") for name in ("subtotal", "tax", "total", "amount_due")),
         Label("description", "text", "cell"),

@@ -15,9 +15,9 @@ florida georgia hawaii idaho illinois indiana iowa kansas kentucky louisiana mai
 massachusetts michigan minnesota mississippi missouri montana nebraska nevada hampshire jersey york
 carolina dakota ohio oklahoma oregon pennsylvania tennessee texas utah vermont virginia washington
 wisconsin wyoming"""
-# Each group is named for its country.
-_LOCAL_FORMS = re.compile(
-    rf"""\b(?:(?P<US>(?:{_US_STATES})[.,]?[ ,]\ ?\d{{5}}(?!\d|\ [A-Z][a-zà-ÿ]+(?:\n|$))
+# Each group is named for its country. It is slow to compile, and many documents never need it.
+_LOCAL_FORMS = rf"""(?x)
+    \b(?:(?P<US>(?:{_US_STATES})[.,]?[ ,]\ ?\d{{5}}(?!\d|\ [A-Z][a-zà-ÿ]+(?:\n|$))
               |(?<=,)(?:{_US_STATES})\d{{5}}\b|F?EIN:?\ \d\d-\d{{7}})
       |(?P<CA>[ABCEGHJ-NPRSTVXY]\d[A-Z]\ ?\d[A-Z]\d\b|[HQ]ST\b|RT\ ?000\d)
       |(?P<AU>(?:(?:NSW|VIC|QLD|TAS),?\ \d\d|SA\ 5\d|WA\ 6\d|ACT\ 2[69]|NT\ 08)\d\d\b|A\.?B\.?N\b)
@@ -25,9 +25,7 @@ _LOCAL_FORMS = re.compile(
       |(?P<NL>[1-9]\d{{3}}\ ?[A-Z]{{2}}\ [A-Z][a-z]|K[vV]K\b)
       |(?P<IN>GSTIN|IFSC|\d\d[A-Z]{{5}}\d{{4}}[A-Z]\dZ)|(?P<FR>SIRE[NT]\b)|(?P<DE>HRB\b)|(?P<BR>CNPJ)|(?P<MX>RFC\b)
       |(?P<MY>S(?:DN|dn)\.?\ ?B(?:HD|hd))|(?P<SG>P(?:TE|te)\.?\ L|UEN\b)|(?P<NZ>NZBN)
-      |(?P<AR>C\.?U\.?I\.?T\b)|(?P<CO>NIT\b))""",
-    re.VERBOSE,
-)
+      |(?P<AR>C\.?U\.?I\.?T\b)|(?P<CO>NIT\b))"""
 _NAME_AND_ZIP = re.compile(r"\b([a-z]{4,}),? \d{5}\b")
 _NORTH_AMERICAN_PHONE = re.compile(r"(?<![\d-])(?:\([2-9]\d\d\) ?|[2-9]\d\d[-.])\d{3}[-.]\d{4}\b")
 _EMPLOYER_ID = re.compile(r"(?<![\w-])[1-9]\d-\d{7}(?![\w-])")
@@ -48,7 +46,7 @@ _BORROWED_DOMAINS = frozenset(["ai", "cc", "co", "fm", "io", "ly", "me", "sh", "
 def country_votes(text: str) -> Counter[str]:
     """Each country's evidence in `text`, whose lines are phrases. A kind of sign counts once."""
     signs = {
-        (str(found.lastgroup), 3, "form") for found in _LOCAL_FORMS.finditer(text)
+        (str(found.lastgroup), 3, "form") for found in re.finditer(_LOCAL_FORMS, text)
     } | _named_countries(text)
     if set(_US_STATE_NAMES.split()) & set(_NAME_AND_ZIP.findall(text.lower())):
         signs.add(("US", 3, "form"))

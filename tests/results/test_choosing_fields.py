@@ -80,6 +80,11 @@ def test_a_short_form_of_a_name_is_no_rival() -> None:
     assert (found.value, found.confidence) == ("Example Ltd", 0.93)
 
 
+def test_the_seller_is_not_also_the_buyer() -> None:
+    text = "[seller_name .99|Example Ltd]\n[buyer_name .7|Sample Inc]\n[buyer_name .8|EXAMPLE LTD]"
+    assert values(result(text)) == {"seller_name": "Example Ltd", "buyer_name": "Sample Inc"}
+
+
 def test_doubtful_ocr_lowers_confidence() -> None:
     found = prediction("[invoice_number|A-1]")
     found.document.words[0] = found.document.words[0]._replace(confidence=0.4)

@@ -96,7 +96,7 @@ def field_candidates(name: str, context: Context) -> list[Candidate]:
 def merged(found: list[Candidate], context: Context) -> list[Candidate]:
     by_value: dict[object, Candidate] = {}
     for candidate in sorted(found, key=lambda one: (not one.accepted, -one.chance)):
-        first = by_value.setdefault(_identity(candidate, context), candidate)
+        first = by_value.setdefault(identity(candidate, context), candidate)
         if first is not candidate:
             first.add(candidate)
     return sorted(by_value.values(), key=lambda one: -one.chance)
@@ -107,14 +107,19 @@ def likeliest(candidates: list[Candidate]) -> Candidate | None:
     return max(accepted, key=lambda candidate: candidate.odds, default=None)
 
 
+def share_of(candidate: Candidate, rivals: list[Candidate]) -> float:
+    """The chance that it, and none of its rivals, is the field."""
+    # A runner-up's chance is already missing from the winner's.
+    against = sum(one.odds for one in rivals if one.accepted and one is not candidate)
+    return candidate.odds / (1 + candidate.odds + against)
+
+
 def to_field(
     candidate: Candidate, context: Context, rivals: list[Candidate] | None = None
 ) -> Field:
     """`rivals` are the field's candidates, this one among them."""
     entity, document = candidate.entity, context.document
-    # A runner-up's chance is already missing from the winner's.
-    against = sum(one.odds for one in rivals or () if one.accepted and one is not candidate)
-    confidence = candidate.penalty * candidate.odds / (1 + candidate.odds + against)
+    confidence = candidate.penalty * share_of(candidate, rivals or [])
     legibility = max(
         min(document.words[word].confidence for word in occurrence.words)
         for occurrence in candidate.occurrences
@@ -134,7 +139,8 @@ def to_field(
     )
 
 
-def _identity(candidate: Candidate, context: Context) -> object:
+def identity(candidate: Candidate, context: Context) -> object:
+    """Equal for two spellings of one value."""
     kind = context.schema.by_name[candidate.entity.label].type
     if kind in ("amount", "number") and candidate.values:
         return tuple(map(Decimal, candidate.values))

@@ -4,8 +4,10 @@ from bros_cli.extraction.results.candidates import (
     FAILED_CHECK,
     Candidate,
     field_candidates,
+    identity,
     likeliest,
     merged,
+    share_of,
 )
 from bros_cli.extraction.results.context import (
     AMOUNT_DUE,
@@ -24,7 +26,8 @@ from bros_cli.values.text import squeeze
 # Right check digits say that an IBAN was read well, not whose it is.
 _VALID_IBAN, _INVALID_IBAN = 2.0, 0.02
 _DATES_OUT_OF_ORDER = 0.05
-_DATES_TRIED = 20
+_NEVER_EQUAL = (("seller_name", "buyer_name"), ("seller_tax_id", "buyer_tax_id"))
+_TRIED = 20
 _SHORTEST_NAME = 4
 
 
@@ -50,6 +53,9 @@ def choose_fields(
         elif label.type == "iban" and context.options.checks:
             for one in candidates[label.name]:
                 one.evidence *= _VALID_IBAN if is_valid_iban(one.values[0]) else _INVALID_IBAN
+    if context.options.checks:
+        for ours, theirs in _NEVER_EQUAL:
+            _keep_apart(candidates.get(ours, []), candidates.get(theirs, []), context)
 
     chosen = {name: likeliest(found) for name, found in candidates.items()}
     if context.options.checks:
@@ -82,6 +88,16 @@ def _fold_short_forms(candidates: list[Candidate]) -> None:
             candidates.remove(loser)
 
 
+def _keep_apart(ours: list[Candidate], theirs: list[Candidate], context: Context) -> None:
+    """A value that two fields claim counts against each, as far as it is the other's."""
+    claimed = {identity(one, context): one for one in theirs[:_TRIED] if one.accepted}
+    for one in ours[:_TRIED]:
+        if one.accepted and (other := claimed.get(identity(one, context))):
+            our_share, their_share = share_of(one, ours), share_of(other, theirs)
+            one.evidence *= 1 - their_share
+            other.evidence *= 1 - our_share
+
+
 def _dates_in_order(
     candidates: dict[str, list[Candidate]], context: Context
 ) -> dict[str, Candidate]:
@@ -89,7 +105,7 @@ def _dates_in_order(
     if not all(label and label.type == "date" for label in labels):
         return {}
     issues, dues = (
-        [one for one in candidates.get(name, [])[:_DATES_TRIED] if one.accepted]
+        [one for one in candidates.get(name, [])[:_TRIED] if one.accepted]
         for name in (ISSUE_DATE, DUE_DATE)
     )
     pairs = [(issue, due, max(due.values) >= min(issue.values)) for issue in issues for due in dues]
