@@ -14,6 +14,10 @@ from bros_cli.document.order import follow
 from bros_cli.document.types import ROW
 
 _LEAST_RUNNER_UP = 0.02
+# Where a label has many entities on a page, one as doubtful as this does more harm than good.
+_LEAST_AMONG_MANY = 0.22
+# A wrong cut makes two false entities and a wrong join one, so joins get the benefit of the doubt.
+_JOIN_BIAS = 2.0
 # Another parent is kept when it is at least this likely, as a share of the best one's chance.
 _NEAR_THE_BEST = 0.5
 _TINY = 1e-7
@@ -58,8 +62,15 @@ def decode_entities(
                     found.append(entity)
                 elif schema.by_name[entity.label].role == "field":
                     runners_up.append(entity)
-    found.sort(key=lambda entity: entity.words)
-    return _calibrate(found, config), _calibrate(runners_up, config)
+    found = sorted(_calibrate(found, config), key=lambda entity: entity.words)
+    if config.decoder == "spade" and config.heads == "geometry":
+        found = [
+            entity
+            for entity in found
+            if schema.by_name[entity.label].role in ("field", "cell")
+            or (entity.confidence or 0.0) >= _LEAST_AMONG_MANY
+        ]
+    return found, _calibrate(runners_up, config)
 
 
 def _calibrate(entities: list[Entity], config: ModelConfig) -> list[Entity]:
@@ -77,7 +88,7 @@ def _chains(
     gains = pointers[:, 1:] / (pointers[:, :1] + _TINY)
     if not first_words_only:  # words of one entity have one class
         roots = np.sqrt(chances)
-        gains = gains * np.einsum("wc,wkc->wk", roots, roots[candidates])
+        gains = gains * _JOIN_BIAS * np.einsum("wc,wkc->wk", roots, roots[candidates])
     following, chosen = _match(gains, candidates)
 
     taken = np.take_along_axis(pointers, chosen[:, None], axis=1)[:, 0]

@@ -111,7 +111,7 @@ class Codec:
         if self.config.heads == "plain":
             parents = candidates.everything(len(entities))
         else:
-            parents = candidates.parents(boxes, labels, self._may_link.any(axis=2))
+            parents = candidates.parents(boxes, labels, self._may_link.sum(axis=2) > 0)
         others = parents != np.arange(len(entities))[:, None]
         spread = ((lengths[:, None] - 1) * _MEMBERS).round().astype(np.int64)
         return LinkInput(

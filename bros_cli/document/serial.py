@@ -70,7 +70,8 @@ def split_records(lines: Iterable[bytes]) -> Iterator[tuple[int, int, bytes]]:
 
     A record is one line, or runs from a lone `{` to a lone `}`, as `jq` and editors indent it.
     """
-    offset, start, indented = 0, (0, 0), []
+    offset, start = 0, (0, 0)
+    indented: list[bytes] = []
     for number, line in enumerate(lines, 1):
         bare = line.removeprefix(_BOM).rstrip()
         if indented or bare == b"{":

@@ -69,9 +69,10 @@ class Extractor:
 
     def _word_vectors(self, page: PageInput) -> Floats:
         vectors = np.zeros((len(page.corners), self.config.encoder.hidden_size), dtype=np.float32)
-        step = self._runtime.windows_at_once
-        for start in range(0, len(page.windows.ids), step):
-            ids, words, weights, _ = (array[start : start + step] for array in page.windows)
+        windows, step = page.windows, self._runtime.windows_at_once
+        for start in range(0, len(windows.ids), step):
+            part = slice(start, start + step)
+            ids, words, weights = windows.ids[part], windows.words[part], windows.weights[part]
             inputs = {"ids": ids, "corners": page.corners[words], "features": page.features[words]}
             weighted = self._runtime.run("encoder", inputs)[0] * weights[..., None]
             for rows, tokens in zip(words, weighted, strict=True):

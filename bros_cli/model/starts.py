@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import orjson
 import torch
 from tokenizers import Tokenizer
-from tokenizers.implementations import BertWordPieceTokenizer
+from tokenizers.implementations.bert_wordpiece import BertWordPieceTokenizer
 from tokenizers.pre_tokenizers import ByteLevel
 
 from bros_cli.codec.config import (
@@ -63,9 +63,10 @@ def load_start(source: str | None) -> Start:
 def _folder_of(source: str) -> Path:
     if Path(source).is_dir():
         return Path(source)
-    from huggingface_hub import snapshot_download, utils
+    from huggingface_hub import snapshot_download
+    from huggingface_hub.utils.tqdm import disable_progress_bars
 
-    utils.disable_progress_bars()  # it draws them on pipes too
+    disable_progress_bars()  # it draws them on pipes too
     files = [CONFIG_FILE, TOKENIZER_FILE, _TOKENIZER_SETTINGS, _VOCABULARY_FILE, WEIGHTS_FILE]
     try:
         folder = Path(snapshot_download(source, allow_patterns=files))

@@ -58,7 +58,7 @@ def respell(name: str) -> str:
 
 
 def to_stored(state: Weights) -> Weights:
-    stored = {}
+    stored: Weights = {}
     for name, tensor in state.items():
         names = stored_names(name)
         parts = (tensor[None],) if name == "encoder.segment" else tensor.chunk(len(names))

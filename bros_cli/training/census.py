@@ -51,8 +51,11 @@ class Census:
         categories = defaultdict(list)
         for label, value in sorted(self.categories):
             categories[label].append(value)
+        # Types are declared in the order that their author wants the fields in.
+        declared = [name for name, _ in self.types if name in self.documents]
+        names = dict.fromkeys([*declared, *self.documents])
         own = Schema(
-            labels=tuple(self._label(name, start.by_name.get(name)) for name in self.documents),
+            labels=tuple(self._label(name, start.by_name.get(name)) for name in names),
             links=tuple(sorted(self.links)),
             categories={label: tuple(values) for label, values in categories.items()},
         )

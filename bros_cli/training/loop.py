@@ -99,7 +99,8 @@ class Trainer:
         for step, (words, batches) in enumerate(self._loader(state["step"]), state["step"] + 1):
             for name, loss in self._step(step, words, batches).items():
                 losses[name].append(loss)
-            state["step"], record = step, None
+            state["step"] = step
+            record: Record | None = None
             validating = _is_due(step, total, _VALIDATIONS)
             if validating or _is_due(step, total, _LOGS):
                 record = {"step": step, "seconds": round(time.monotonic() - began, 1)}

@@ -30,7 +30,7 @@ def choose_masks(
     """Each objective takes 15% of the tokens on average; `pieces` counts each word's."""
     budget = SHARE * float(pieces.sum())
     area, token = np.zeros((2, len(pieces)), dtype=bool)
-    areas = np.zeros((0, 4))
+    areas: Floats = np.zeros((0, 4))
     if objective != "tmlm":
         area, areas = _mask_areas(layout.boxes, pieces, budget, reach, rng)
     if objective != "amlm":
