@@ -9,6 +9,7 @@ import typer
 from typer.core import TyperGroup
 
 from bros_cli import __version__
+from bros_cli.commands.convert import convert
 from bros_cli.commands.doctor import doctor
 from bros_cli.commands.export import export
 from bros_cli.commands.extract import extract
@@ -78,6 +79,7 @@ app.command()(pretrain)
 app.command()(finetune)
 app.command()(export)
 app.command()(synth)
+app.command()(convert)
 app.command()(show)
 app.command()(doctor)
 

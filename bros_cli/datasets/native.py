@@ -1,7 +1,6 @@
 """What the readers of other people's formats share: files, page sizes and boxes in pixels."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +11,7 @@ import orjson
 from bros_cli.document import Document, Page, Word
 from bros_cli.document.serial import from_json, to_json
 from bros_cli.errors import InputError
+from bros_cli.ingest.foreign.lines import Token, split_line
 
 
 @contextmanager
@@ -60,16 +60,8 @@ def word_at(text: str, corners: Sequence[float], page: Page) -> Word:
 
 def words_of_line(text: str, corners: Sequence[float], page: Page) -> list[Word]:
     """Cuts a line's box into words, each as wide as its share of the characters."""
-    x0, y0, x1, y1, x2, y2, x3, y3 = corners
-    text = text.strip()
-    words = []
-    for match in re.finditer(r"\S+", text):
-        start, end = match.start() / len(text), match.end() / len(text)
-        cut = (
-            *(x0 + (x1 - x0) * start, y0 + (y1 - y0) * start),
-            *(x0 + (x1 - x0) * end, y0 + (y1 - y0) * end),
-            *(x3 + (x2 - x3) * end, y3 + (y2 - y3) * end),
-            *(x3 + (x2 - x3) * start, y3 + (y2 - y3) * start),
-        )
-        words.append(word_at(match.group(), cut, page))
-    return words
+    line = Token(text, list(zip(corners[0::2], corners[1::2], strict=True)))
+    return [
+        word_at(word.text, [float(value) for corner in word.corners for value in corner], page)
+        for word in split_line(line)
+    ]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from bros_cli.datasets import cord, funsd, scitsr, sroie
+from bros_cli.datasets.label_studio import corrections
 from bros_cli.datasets.native import reading
 from bros_cli.document import Document
 from bros_cli.document.serial import FORMAT, load_lines
@@ -25,6 +26,8 @@ _FILES = (
     (re.compile(rb'"form"\s*:\s*\['), funsd.read),
     (re.compile(rb'"valid_line"\s*:|\A.*\b%b\b' % cord.CSV_COLUMN.encode()), cord.read),
 )
+_HINT = "`bros ocr` and `bros label` make documents from PDFs and images"
+_ARRAY = re.compile(rb"(\xef\xbb\xbf)?\s*\[")
 _HEAD_BYTES = 1 << 16
 
 
@@ -61,8 +64,7 @@ def _identify(path: Path) -> tuple[Reader, list[Path]]:
     files = [file for file in sorted(path.rglob("*")) if _holds_documents(file)]
     if not files:
         raise InputError(
-            f"{path}: no documents (.jsonl) and no FUNSD, SROIE, CORD or SciTSR split; "
-            "`bros ocr` and `bros label` make documents from PDFs and images"
+            f"{path}: no documents (.jsonl) and no FUNSD, SROIE, CORD or SciTSR split; {_HINT}"
         )
     return _read_documents, files
 
@@ -83,7 +85,13 @@ def _holds_documents(path: Path) -> bool:
     if path.name.startswith(".") or not path.is_file():
         return False
     suffix = path.suffix.lower()
-    return suffix in (".jsonl", ".ndjson") or (suffix == ".json" and FORMAT.encode() in _head(path))
+    return suffix in (".jsonl", ".ndjson") or (
+        suffix == ".json" and _starts_with_document(_head(path))
+    )
+
+
+def _starts_with_document(head: bytes) -> bool:
+    return FORMAT.encode() in head and not _ARRAY.match(head)
 
 
 def _file_reader(path: Path) -> Reader:
@@ -91,10 +99,10 @@ def _file_reader(path: Path) -> Reader:
     if path.is_fifo():
         return _read_documents
     head = _head(path)
+    if _ARRAY.match(head):
+        return corrections.read
     if FORMAT.encode() in head:
         return _read_documents
     if b"\0" in head or head.startswith(b"%PDF"):
-        raise InputError(
-            f"{path}: not UTF-8 JSON; `bros ocr` and `bros label` make documents from PDFs and images"
-        )
+        raise InputError(f"{path}: not UTF-8 JSON; {_HINT}")
     return next((read for sign, read in _FILES if sign.search(head)), _read_documents)

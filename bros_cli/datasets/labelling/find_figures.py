@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from rapidfuzz.distance import Levenshtein
 
@@ -104,21 +104,29 @@ class Figures:
     def _widened(self, span: range) -> tuple[int, ...]:
         """With the currency and the sign that stand beside it as words of their own."""
         printed, first, last = self.printed, span[0], span[-1]
-        while printed.joined(first - 1) and self._belongs(first - 1, first - 2, first - 1):
+        while printed.joined(first - 1) and self._belongs(first - 1, first - 2):
             first -= 1
         if printed.joined(last) and printed.texts[last + 1] != "-":
-            last += self._belongs(last + 1, last + 2, last)
+            last += self._belongs(last + 1, last + 2)
         return tuple(range(first, last + 1))
 
-    def _belongs(self, word: int, beyond: int, our_gap: int) -> bool:
-        printed, their_gap = self.printed, min(word, beyond)
-        has_neighbour = printed.joined(their_gap)
+    def _belongs(self, word: int, beyond: int) -> bool:
+        printed = self.printed
+        has_neighbour = printed.joined(min(word, beyond))
         if printed.texts[word] == "-":
             return not has_neighbour or is_currency(printed.texts[beyond])
         if has_neighbour and any(map(str.isdigit, printed.texts[beyond])):
-            nearer = printed.gap_after(our_gap) < printed.gap_after(their_gap)
-            return nearer and is_currency(printed.texts[word])
+            return is_currency(printed.texts[word]) and (beyond < word) == self._currency_leads
         return is_currency(printed.texts[word])
+
+    @cached_property
+    def _currency_leads(self) -> bool:
+        """A currency between two figures goes with the one that the document's others suggest."""
+        printed = self.printed
+        marks = [at for at, text in enumerate(printed.texts) if is_currency(text)]
+        before = sum(printed.joined(at) and printed.texts[at + 1][0].isdigit() for at in marks)
+        after = sum(printed.joined(at - 1) and printed.texts[at - 1][-1].isdigit() for at in marks)
+        return before >= after
 
 
 def find_date(printed: Printed, days: tuple[date, ...]) -> list[Match]:

@@ -1,8 +1,10 @@
 """The words that print a text, though it wraps, sticks to its label or holds OCR errors."""
 
+import re
 from collections.abc import Iterator
+from functools import cache
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Indel, Levenshtein
 
 from bros_cli.datasets.labelling.printed import Match, Printed, distinct
 from bros_cli.values.text import fold, squeeze
@@ -12,6 +14,7 @@ _SAME_SHAPE = str.maketrans("0li5826", "o11sbzb")
 _TEXT_ERRORS, _CODE_ERRORS = 0.22, 0.13
 _COST_OF_ALL_WRONG = 25.0
 _GLUED, _IN_PHRASE, _WRAPPED = 1.0, 0.7, 0.05
+_WEB_ADDRESS = re.compile(r"\w@[\w-]+\.\w|www\.|://", re.IGNORECASE)
 _LINES_AHEAD = 4
 _BEAM = 6
 
@@ -24,6 +27,8 @@ class Texts:
     def __init__(self, printed: Printed) -> None:
         self.printed = printed
         self.shapes = [text.translate(_SAME_SHAPE) for text in printed.squeezed]
+        self._phrase_ends = {phrase: last for last, phrase in enumerate(printed.phrases)}
+        self._below = cache(self._words_below)
 
     def find(self, value: str, *, is_code: bool) -> list[Match]:
         exact = squeeze(value)
@@ -35,13 +40,17 @@ class Texts:
             while chains:
                 matches += filter(None, (self._match(one, exact, allowed) for one in chains))
                 chains = self._grown(chains, target, allowed)
+        if not _WEB_ADDRESS.search(value):  # which often holds a company's name
+            matches = [one for one in matches if not _WEB_ADDRESS.search(self.printed.text_of(one))]
         return [self._with_marks(match, value) for match in distinct(matches)]
 
     def _starts(self, target: str, allowed: int) -> Iterator[_Chain]:
         for position, shape in enumerate(self.shapes):
             if not shape:
                 continue
-            if _slips(shape[: len(target)], target) <= min(allowed, _early_errors(shape)):
+            if _slips(shape[: len(target)], target) <= min(
+                allowed, _early_errors(shape), len(shape) - 1
+            ):
                 yield (position,), shape, 0
             cut = shape.find(target[:3], 1)
             if cut > 0 and self._can_cut(position, cut, target):
@@ -64,28 +73,33 @@ class Texts:
         printed, last = self.printed, positions[-1]
         height = printed.height(last)
         left, right = printed.extent(positions)
-        following = {last + 1} if last + 1 < len(printed) else set()
+        following = {self._lettered(last + 1, last)}
+        for word, start, end, opens_phrase in self._below(last):
+            overlaps = start < right + height and end > left - height
+            if overlaps and (opens_phrase or abs(start - left) < height):
+                following.add(word)
+        return following.difference(positions)
+
+    def _words_below(self, last: int) -> list[tuple[int, float, float, bool]]:
+        """Each with its left edge, its phrase's right edge, and whether it opens that phrase."""
+        printed, below = self.printed, []
         for line in range(printed.lines[last], printed.lines[last] + _LINES_AHEAD):
             for word in printed.on_line.get(line, ()):
                 start, top = printed.boxes[word][:2]
-                if not 0 < top - printed.boxes[last][1] < _LINES_AHEAD * height:
-                    continue
-                if abs(start - left) < height or not printed.joined(word - 1):
-                    end = word
-                    while printed.joined(end):
-                        end += 1
-                    if start < right + height and printed.boxes[end][2] > left - height:
-                        following.add(word)
-        # Punctuation that stands alone is stepped over.
-        for word in sorted(following):
-            while not self.shapes[word] and word + 1 < len(printed):
-                word += 1
-            following.add(word)
-        return {
-            word
-            for word in following.difference(positions)
-            if self.shapes[word] and printed.pages[word] == printed.pages[last]
-        }
+                if 0 < top - printed.boxes[last][1] < _LINES_AHEAD * printed.height(last):
+                    end = printed.boxes[self._phrase_ends[printed.phrases[word]]][2]
+                    opens_phrase = not printed.joined(word - 1)
+                    below.append((self._lettered(word, last), start, end, opens_phrase))
+        return below
+
+    def _lettered(self, word: int, last: int) -> int:
+        """Steps over lone punctuation. Past the end of `last`'s page, gives `last`."""
+        pages = self.printed.pages
+        while word < len(pages) and pages[word] == pages[last]:
+            if self.shapes[word]:
+                return word
+            word += 1
+        return last
 
     def _match(self, chain: _Chain, exact: str, allowed: int) -> Match | None:
         printed, (positions, text, cut) = self.printed, chain
@@ -101,7 +115,7 @@ class Texts:
         if errors > allowed:
             return None
         read = "".join(printed.squeezed[position] for position in positions)[cut:][: len(text)]
-        cost += _COST_OF_ALL_WRONG * (errors + Levenshtein.distance(read, exact)) / 2 / len(exact)
+        cost += _COST_OF_ALL_WRONG * (errors + Indel.distance(read, exact)) / 2 / len(exact)
         cost += _IN_PHRASE * (printed.joined(last) and printed.texts[last][-1].isalnum())
         cost += _WRAPPED * (printed.lines[last] - printed.lines[first])
         return Match(positions, cost, first)

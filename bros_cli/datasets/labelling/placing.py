@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -54,14 +54,15 @@ class _Search:
         self.record, self.types = record, types
         self.printed = Printed(document)
         self.around = Surroundings(self.printed)
+        find = cache(self._find)
         self.fields = [
-            (label, value, self._find(label, value))
+            (label, value, find(label, value))
             for label, values in record.fields.items()
             for value in values
             if label not in (CATEGORY, CURRENCY)
         ]
         self.anywhere = [
-            {label: self._find(label, item[label]) for label in sorted(item, key=self._rank)}
+            {label: find(label, item[label]) for label in sorted(item, key=self._rank)}
             for item in record.items
         ]
         self.items = rows.narrow(self.printed, self.anywhere)

@@ -35,7 +35,7 @@ class Printed:
             self.pages += [page] * len(layout.words)
             self.lines += (layout.line + (self.lines[-1] + 1 if start else 0)).tolist()
             self.phrases += (layout.phrase + start).tolist()
-        self.texts = [plain(document.words[index].text) for index in self.words]
+        self.texts = [plain(document.words[index].text) or " " for index in self.words]
         self.squeezed = [squeeze(text) for text in self.texts]
         self.on_line: defaultdict[int, list[int]] = defaultdict(list)
         for position, line in enumerate(self.lines):

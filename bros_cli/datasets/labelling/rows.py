@@ -1,5 +1,6 @@
 """Items, row by row: first each row's place, then its cells, which line up with other rows'."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 
 from bros_cli.datasets.labelling.printed import Match, Printed
@@ -11,6 +12,7 @@ Scorer = Callable[[str, Match], float]
 # In text heights: how far from its head a cell may stand, and what that costs.
 _REACH, _COST_OF_DISTANCE = 4.5, 1.5
 _SAME_LINE = 0.6
+_LINES = 5
 _CELL_WORTH = 8.0
 _ALIGNED_WORTH = 6.0
 
@@ -28,7 +30,13 @@ def _offset(printed: Printed, head: Match, cell: Match) -> float:
 
 
 def _near(printed: Printed, head: Match, cells: list[Match]) -> list[tuple[Match, float]]:
-    offsets = ((cell, _offset(printed, head, cell)) for cell in cells)
+    # Matches are in reading order. Bisecting keeps a statement of equal rows fast.
+    def line(match: Match) -> int:
+        return printed.lines[match.anchor]
+
+    start = bisect_left(cells, line(head) - _LINES, key=line)
+    end = bisect_right(cells, printed.lines[head.positions[-1]] + _LINES, key=line)
+    offsets = ((cell, _offset(printed, head, cell)) for cell in cells[start:end])
     return [
         (cell, offset)
         for cell, offset in offsets

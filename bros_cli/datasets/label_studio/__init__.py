@@ -1,0 +1,1 @@
+"""Label Studio: tasks with our labels as predictions, and the corrections that come back."""
