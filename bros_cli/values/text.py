@@ -63,9 +63,13 @@ def squeeze(text: str) -> str:
     return "".join(filter(str.isalnum, fold(text)))
 
 
+def _tidy(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
 def trim(text: str) -> str:
     """Without separators and dot leaders at its ends. `Inc.` keeps its dot."""
-    text = " ".join(text.split()).rstrip(_SEPARATORS)
+    text = _tidy(text).rstrip(_SEPARATORS)
     if text.endswith(("..", "…", " .")):
         text = text.rstrip(_SEPARATORS + ".…")
     signed = text[:1] == "-" and text[1:2].isdigit()
@@ -74,13 +78,14 @@ def trim(text: str) -> str:
 
 def parse_text(text: str) -> str | None:
     """`To:Acme Ltd,` is `Acme Ltd`."""
+    text = _tidy(text)
     label = _GLUED_LABEL.match(text)
     return trim(text[label.end() :] if label else text) or None
 
 
 def parse_identifier(text: str) -> str | None:
     """`No.:INV-12,` is `INV-12`. Prefixes and inner spaces stay as printed."""
-    text = " ".join(text.split())
+    text = _tidy(text)
     if label := _IDENTIFIER_LABEL.match(text):
         text = text[label.end() :]
     text = text.strip(_SEPARATORS + ".#!?\"'“”„«»")

@@ -49,6 +49,7 @@ def test_a_label_alone_is_no_identifier(text: str) -> None:
         ("Widget.......", "Widget"),
         ("https://example.com", "https://example.com"),
         ("Studio 10:30", "Studio 10:30"),
+        ("Ka\u0308ufer:Mu\u0308ller AG", "Müller AG"),
         ("-5 °C", "-5 °C"),
     ],
 )
