@@ -1,6 +1,5 @@
 """The default OCR engine: find the lines, turn the page upright, read each line, split it."""
 
-import re
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -8,14 +7,14 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from bros_cli.document.geometry import Floats
-from bros_cli.ingest.rapid_lines import Map, Strip, aligned, cut_out, find_strips, main_direction
-from bros_cli.ingest.rapid_models import Line, Models, Pixels, load_models
+from bros_cli.ingest.rapid_lines import Map, Strip, aligned, find_strips, main_direction
+from bros_cli.ingest.rapid_models import Models, Pixels, load_models
+from bros_cli.ingest.rapid_words import Reading, read_strip
 from bros_cli.ingest.sheet import Sheet, quads_along
 
 _LEGIBLE, _CERTAIN = 0.5, 0.96
 _SAMPLES = 5  # lines that are read both ways round to tell up from down
-_TEXT_HEIGHT = 0.8  # of a strip; makes boxes as tall as a PDF's own
+_TEXT_HEIGHT = 0.75  # of a strip; makes boxes as tall as a PDF's own
 
 
 def read_image(image: Image.Image, threads: int) -> Sheet:
@@ -32,7 +31,7 @@ def read_image(image: Image.Image, threads: int) -> Sheet:
             strips = find_strips(models, pixels, each)
         angle = main_direction(strips) if strips else 0.0
         lines = list(each(partial(_read, models, pixels, angle), strips))
-    return _words(lines, pixels.shape[1], pixels.shape[0]).turned(turns)
+    return _sheet(lines, pixels.shape[1], pixels.shape[0]).turned(turns)
 
 
 def _quarter_turns(models: Models, pixels: Pixels, strips: list[Strip], each: Map) -> int:
@@ -44,7 +43,7 @@ def _quarter_turns(models: Models, pixels: Pixels, strips: list[Strip], each: Ma
     samples = sorted(along, key=lambda strip: abs(strip.length / strip.height - 6))[:_SAMPLES]
 
     def confidence(strip: Strip) -> float:
-        return models.read_line(cut_out(pixels, strip)).confidence
+        return read_strip(models, pixels, strip).confidence
 
     forwards = np.mean(list(each(confidence, samples)))
     is_reversed = forwards < _CERTAIN and (
@@ -53,34 +52,23 @@ def _quarter_turns(models: Models, pixels: Pixels, strips: list[Strip], each: Ma
     return (angle > 45) + 2 * bool(is_reversed)
 
 
-def _read(models: Models, pixels: Pixels, angle: float, strip: Strip) -> tuple[Strip, Line]:
+def _read(models: Models, pixels: Pixels, angle: float, strip: Strip) -> Reading:
     strip = aligned(strip, angle)
     # Text in the margin may run up or down.
     ways = [strip, strip.reversed()] if abs(strip.angle - angle) > 45 else [strip]
-    readings = [(way, models.read_line(cut_out(pixels, way))) for way in ways]
-    return max(readings, key=lambda reading: reading[1].confidence)
+    return max((read_strip(models, pixels, way) for way in ways), key=lambda one: one.confidence)
 
 
-def _words(lines: list[tuple[Strip, Line]], width: int, height: int) -> Sheet:
+def _sheet(readings: list[Reading], width: int, height: int) -> Sheet:
     texts, rows = [], []
-    for strip, line in lines:
-        if line.confidence < _LEGIBLE:
-            continue
+    for strip, confidence, words in readings:
         cos, sin = strip.direction
         x, y = strip.x * cos + strip.y * sin, strip.y * cos - strip.x * sin
         reach = _TEXT_HEIGHT * strip.height / 2
-        places = x + (line.places - 0.5) * strip.length
-        half = _pitch(places, strip) / 2
-        for word in re.finditer(r"\S+", line.text):
-            left, right = places[word.start()] - half, places[word.end() - 1] + half
-            texts.append(word[0])
-            rows.append((cos, sin, left, y - reach, right, y + reach, line.confidence))
+        for text, start, end in words if confidence > _LEGIBLE else ():
+            left, right = x + (start - 0.5) * strip.length, x + (end - 0.5) * strip.length
+            texts.append(text)
+            rows.append((cos, sin, left, y - reach, right, y + reach, confidence))
     table = np.reshape(rows, (-1, 7))
     quads = quads_along(table[:, :2], table[:, 2:6])
     return Sheet(width, height, "rapidocr", texts, quads, table[:, 6])
-
-
-def _pitch(places: Floats, strip: Strip) -> float:
-    """The usual distance from one character to the next."""
-    steps = np.diff(places)
-    return min(float(np.median(steps)), strip.height) if len(steps) else 0.4 * strip.height

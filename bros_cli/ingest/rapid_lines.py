@@ -17,10 +17,10 @@ _INK, _SURE = 0.3, 0.5  # the detector's thresholds for a pixel and for a whole 
 _UNSHRINK = 1.6  # it marks only the core of a line
 # The detector's cost follows its pixels, so it sees the page small unless the print is fine.
 _FIRST_LOOK = 450_000
-_FINE_PRINT, _GOOD_PRINT = 11.0, 15.0  # line heights in the detector's pixels
+_FINE_PRINT, _GOOD_PRINT = 15.0, 20.0  # line heights in the detector's pixels
 _CLOSEST_LOOK = 4_000_000
 _TILE, _MARGIN = 1_000_000, 64  # keeps the detector's memory bounded
-_SQUEEZE = 0.8
+_LONGEST = 6000  # pixels of a line at the recogniser's height
 
 
 class Strip(NamedTuple):
@@ -77,7 +77,7 @@ def aligned(strip: Strip, angle: float) -> Strip:
 
 def cut_out(pixels: Pixels, strip: Strip) -> Pixels:
     """The line, level and at the recogniser's size."""
-    width = min(max(round(_SQUEEZE * LINE_HEIGHT * strip.length / strip.height / 8), 3), 500) * 8
+    width = min(max(round(LINE_HEIGHT * strip.length / strip.height), 8), _LONGEST)
     # Sampling alone would skip the thin strokes of large print.
     spare = max(int(strip.height / LINE_HEIGHT + 0.5), 1)
     size = np.array([width, LINE_HEIGHT]) * spare
@@ -87,17 +87,17 @@ def cut_out(pixels: Pixels, strip: Strip) -> Pixels:
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
     matrix = np.column_stack([steps, origin])
     line = cv2.warpAffine(pixels, matrix, size.tolist(), None, flags, cv2.BORDER_REPLICATE)
-    return _resized(np.asarray(line), width, LINE_HEIGHT)
+    return resized(np.asarray(line), width, LINE_HEIGHT)
 
 
-def _resized(pixels: Pixels, width: int, height: int) -> Pixels:
+def resized(pixels: Pixels, width: int, height: int) -> Pixels:
     method = cv2.INTER_AREA if width < pixels.shape[1] else cv2.INTER_CUBIC
     return np.asarray(cv2.resize(pixels, (width, height), interpolation=method))
 
 
 def _strips_at(models: Models, pixels: Pixels, scale: float, each: Map) -> list[Strip]:
     height, width = (max(round(side * scale), 1) for side in pixels.shape[:2])
-    small = _resized(pixels, width, height)
+    small = resized(pixels, width, height)
     stretch = np.array(pixels.shape[1::-1]) / (width, height)
     small = np.pad(small, ((0, -height % 32), (0, -width % 32), (0, 0)), mode="edge")
     chances = _text_map(models, small, each)

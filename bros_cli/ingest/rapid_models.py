@@ -27,6 +27,7 @@ class Line(NamedTuple):
     text: str
     places: Floats  # each character's middle, as a fraction of the line's length
     confidence: float
+    spaces: Floats  # the chance of a space between each character and the next
 
 
 def find_models() -> Path:
@@ -69,7 +70,8 @@ class Models:
         middles = (starts + np.append(starts[1:], len(best)))[printed] / 2
         sureness = np.maximum.reduceat(scores[np.arange(len(best)), best], starts)[printed]
         text = "".join(self._alphabet[code][0] for code in best[starts][printed].tolist())
-        return Line(text, middles / len(best), float(sureness.mean()) if text else 0.0)
+        spaces = np.maximum.reduceat(scores[:, -1], starts[printed])[:-1]
+        return Line(text, middles / len(best), float(sureness.mean()) if text else 0.0, spaces)
 
 
 def _network_input(pixels: Pixels) -> Floats:

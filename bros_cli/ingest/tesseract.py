@@ -17,7 +17,6 @@ from bros_cli.ingest.skew import find_skew, straightened, unstraightened
 
 _SMALL_PAGE, _GOOD_PAGE, _LARGEST_SIDE = 1000, 2200, 32_000  # pixels on the longer side
 _CONVINCING, _HOPELESS = 0.6, 0.45  # mean confidences
-_CONFIG = "--psm 3"
 
 
 def install_command(debian: str, homebrew: str) -> str:
@@ -97,7 +96,7 @@ def _read_any_way_up(image: Image.Image, language: str) -> Sheet:
 def _read(image: Image.Image, language: str) -> Sheet:
     image.format = "PPM"  # pytesseract would spend time on compressing a PNG
     try:
-        table = pytesseract.image_to_data(image, lang=language, config=_CONFIG)
+        table = pytesseract.image_to_data(image, lang=language)
     except pytesseract.TesseractError as error:
         raise InputError(f"Tesseract failed: {error.message}") from None
     return read_tsv(table).get(1, Sheet(*image.size, "tesseract"))
