@@ -31,7 +31,8 @@ CHOSEN = "[...document.querySelectorAll('[aria-pressed=true] .value')].map(v => 
 
 
 def labelled(text: str = INVOICE) -> Document:
-    return replace(prediction(text).document, types={"total": "amount", "amount": "amount"})
+    types = {label.name: label.type for label in SCHEMA.labels}
+    return replace(prediction(text).document, types=types)
 
 
 def show(source: Path | str, output: Path, *flags: str, stdin: bytes | None = None):
