@@ -58,8 +58,8 @@ _SYMBOLS = {
 _UNMISTAKABLE = """EUR USD GBP CHF JPY CNY AUD NZD SGD HKD INR MYR IDR SEK NOK DKK PLN CZK HUF ZAR
 BRL MXN AED KRW"""
 # These are also words, units or initials.
-_WORDS = """ALL CUP GEL KGS MNT MOP PEN TOP Fr Ft FT KR Kr kr RP RS TL R RM lei sterling peso yen
-yuan euro dollar Dh DH 元 원"""
+_WORDS = """ALL BHD CUP GEL KGS MNT MOP PEN TOP Fr Ft FT KR Kr kr RP RS TL R RM lei sterling peso
+yen yuan euro dollar Dh DH 元 원"""
 _UNMISTAKABLE_CODES, _ALSO_WORDS = frozenset(_UNMISTAKABLE.split()), frozenset(_WORDS.split())
 _TOKEN = re.compile(
     r"(?:\b[A-Z][A-Za-z]{0,2})?[$¥](?:(?:US|CA|AU|NZ|S)\b)?|[€£₠-₿฿円元원]|[^\W\d_円元원]+"
