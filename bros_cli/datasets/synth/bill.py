@@ -5,7 +5,7 @@ from datetime import timedelta
 from bros_cli.datasets.synth.parties import Party
 from bros_cli.datasets.synth.pen import FACT, Entry, Pen
 from bros_cli.datasets.synth.sale import Sale
-from bros_cli.datasets.synth.text import Text, field, glue, plain
+from bros_cli.datasets.synth.text import Text, field, glue, inline, plain
 from bros_cli.document import ValueType
 
 TYPES: dict[str, ValueType] = {
@@ -34,18 +34,24 @@ TYPES: dict[str, ValueType] = {
 class Bill:
     def __init__(self, pen: Pen, kind: str, till: bool = False) -> None:
         dice, words = pen.dice, pen.words
-        self.pen, self.dice, self.kind = pen, dice, kind
+        self.pen, self.dice, self.kind, self.till = pen, dice, kind, till
         self.seller, self.buyer = Party(pen, "seller"), Party(pen, "buyer")
         self.sale = Sale(pen, till, -1 if kind == "credit_note" and dice.chance(0.5) else 1)
         # How much besides the essentials is printed.
-        self.detail = dice.weighted({0.25: 30, 0.7: 32, 1.2: 26, 2.2: 12})
+        self.detail = dice.weighted({0.1: 14, 0.3: 20, 0.7: 27, 1.2: 21, 2.0: 11, 3.5: 7})
+        if self.detail > 1.5:
+            pen.shrink(dice.uniform(7, 9))
         self.symbols = dice.weighted({"all": 56, "sums": 13, "total": 13, "none": 18})
 
-        self.shows_due = bool(self.sale.settlements) or dice.chance(0.1)
+        self.shows_due = bool(self.sale.settlements) or dice.chance(0.13)
+        self.due_is_repeated = False
+        # Whether the net sum is printed again after discounts and charges.
+        taxed_on_top = self.sale.taxed and not self.sale.inclusive
+        self.shows_net = bool(self.sale.adjustments) and taxed_on_top and dice.chance(0.45)
         if kind == "receipt":
             self.shows_due = self.shows_due and not till and dice.chance(0.4)
         # Where the only closing figure is called "amount due", that figure is the total.
-        self.total_is_called_due = kind == "invoice" and not self.shows_due and dice.chance(0.2)
+        self.total_is_called_due = kind == "invoice" and not self.shows_due and dice.chance(0.17)
 
         days = dice.ranked((30, 14, 30, 15, 7, 10, 0, 60, 45, 21, 28, 90, 20, 5, 1))
         european = "iban_pattern" in words.options("has")
@@ -71,6 +77,8 @@ class Bill:
             "buyer_tax_id": self.buyer.tax_id,
             "iban": self.seller.iban(),
         }
+        for name in ("po_number", "seller_tax_id", "buyer_tax_id", "iban"):
+            printed[name] *= 0.6 if self.detail < 0.5 else 1.15
         self.facts = {name: facts[name] for name in dice.each(printed)}
         self.facts["days"] = str(days or 30)
 
@@ -88,7 +96,20 @@ class Bill:
         return field(name if name in TYPES else None, self.facts.get(name, ""))
 
     def entry(self, name: str, key: str = "") -> Entry:
-        return self.pen.label(key or name), self.fact(name)
+        """A field under its label, which is the wording of `key` if that is given."""
+        own = {"invoice_number": f"{self.kind}_number"}
+        if self.kind != "invoice":
+            own["issue_date"] = f"{self.kind}_date"
+        label, value = self.pen.label(key or own.get(name, name)), self.fact(name)
+        if value and name.endswith("_number") and "#" not in label and self.dice.chance(0.05):
+            value = glue(plain("#"), value)
+        return label, value
+
+    def closing_entry(self) -> Entry:
+        """The last of the sums, to be repeated elsewhere."""
+        self.due_is_repeated = self.shows_due
+        due = self.shows_due or self.total_is_called_due
+        return self.pen.label("amount_due" if due else "total"), self.payable()
 
     def money(self, cents: int, label: str | None = None) -> Text:
         """An amount outside the item table."""
@@ -105,6 +126,13 @@ class Bill:
 
     def say(self, key: str) -> Text:
         """A phrase with its facts filled in, or nothing if it needs one that is not printed."""
+        text = self._drawn(key)
+        colon = next((at for at, token in enumerate(text[:4]) if token[0].endswith(":")), None)
+        if colon is None or any(mark for _, mark, _ in text[: colon + 1]):
+            return text
+        return inline(" ".join(word for word, _, _ in text[: colon + 1]), text[colon + 1 :])
+
+    def _drawn(self, key: str) -> Text:
         for _ in range(5):
             if text := self.fill(self.pen.words(key)):
                 return text
@@ -159,4 +187,6 @@ class Bill:
     def decoy(self, key: str) -> Entry:
         """A labelled value that is no field. The wording of `key` + `_value` gives its form."""
         value = f"{key}_value"
-        return self.pen.label(key), self.say(value if value in self.pen.words.rules else "id_value")
+        return self.pen.label(key), self._drawn(
+            value if value in self.pen.words.rules else "id_value"
+        )

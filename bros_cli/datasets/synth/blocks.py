@@ -145,10 +145,17 @@ def column_widths(rows: Iterable[Sequence[Block]]) -> list[float]:
 
 
 def fit(block: Block, width: float) -> Block:
-    if block.width <= width:
-        return block
-    scale = width / block.width
-    return Block(width, block.height * scale, [(0.0, 0.0, block)], scale=scale)
+    return block if block.width <= width else zoomed(block, width / block.width)
+
+
+def zoomed(block: Block, scale: float) -> Block:
+    return Block(block.width * scale, block.height * scale, [(0.0, 0.0, block)], scale=scale)
+
+
+def inset(block: Block, left: float, top: float = 0.0) -> Block:
+    if not block.height:
+        return EMPTY
+    return Block(block.width + left, block.height + top, [(left, top, block)])
 
 
 def placed(block: Block, width: float, align: float) -> Block:

@@ -69,8 +69,8 @@ def payment(letterhead: Letterhead, width: float, must_name_due_date: bool) -> B
 
 def remarks(bill: Bill, width: float) -> Block:
     dice = bill.dice
-    chances = {"note_sentence": 0.4, "legal_sentence": 0.25, "lorem_sentence": 0.06}
-    keys = dice.each(chances, bill.detail) + dice.each(chances, bill.detail - 1)
+    chances = {"note_sentence": 0.33, "legal_sentence": 0.25, "lorem_sentence": 0.06}
+    keys = [key for step in range(7) for key in dice.each(chances, bill.detail - step / 2)]
     if not bill.sale.taxed and dice.chance(0.4):
         keys.append("exempt_sentence")
     return note(bill, "notes" if dice.chance(0.55) else "", list(map(bill.say, keys)), width)
@@ -99,7 +99,7 @@ def slip(letterhead: Letterhead, width: float) -> Block:
         bill.entry("due_date"),
         bill.entry("iban"),
         bill.decoy("slip_reference"),
-        (pen.label("slip_amount"), bill.payable()),
+        bill.closing_entry() if dice.chance(0.6) else (pen.label("slip_amount"), bill.payable()),
     ]
     entries = [entry for entry in dice.jumbled(entries, 2) if entry[1] and dice.chance(0.85)]
     entries += [(pen.label("enclosed"), [])] * dice.chance(0.5)
@@ -136,5 +136,24 @@ def page_numbers(pen: Pen, sheet: Sheet) -> None:
         text = pattern.replace("{=page}", str(page + 1)).replace("{=pages}", str(count))
         block = line(plain(text), pen.small)
         sheet.put(
-            block, sheet.left + (sheet.width - block.width) * align, sheet.page_height - 15, page
+            block,
+            sheet.left + (sheet.width - block.width) * align,
+            sheet.page_height - max(15, block.height + 2),
+            page,
         )
+
+
+def side_table(bill: Bill, width: float) -> Block:
+    """Rows that are no items: payments, meter readings, ageing debts."""
+    dice, pen = bill.dice, bill.pen
+    title, *columns = dice.pick(pen.words.options("side_table")).split("//")
+    headers, patterns = zip(*(column.split("=", 1) for column in columns), strict=True)
+    style = dice.pick((pen.small, pen.body))
+    rows = [[line(plain(pen.case(header)), style) for header in headers]]
+    rows += [
+        [line(bill.fill(pen.words.expand(pattern.strip())), style) for pattern in patterns]
+        for _ in range(dice.between(1, 3))
+    ]
+    aligns = [LEFT] + [dice.pick((LEFT, RIGHT))] * (len(headers) - 1)
+    table = grid(rows, aligns, 12, dice.uniform(1, 9), width * dice.pick((0, 1, 1)))
+    return stack([line(plain(title), pen.bold) if dice.chance(0.7) else EMPTY, table], 4)

@@ -25,13 +25,16 @@ class Numbers:
         self.point = sample[-3]
         self.places = 0 if self.code in ("JPY", "IDR", "CLP", "HUF") or dice.chance(0.03) else 2
         self.trimmed = dice.chance(0.03)
-        leads = dice.chance(0.85 if self.point == "." or words.language == "nl" else 0.1)
+        habit = 0.8 if self.point == "." or words.language == "nl" else 0.15
+        leads = dice.chance(0.96 if self.symbol in "$£₹" and words.language == "en" else habit)
         spaced = dice.chance(0.9 if self.symbol[-1].isalpha() or not leads else 0.25)
         self.frame = (" " * spaced).join((self.symbol, "{}") if leads else ("{}", self.symbol))
         if len(self.symbol) == 1 and leads and dice.chance(0.05):
             self.frame = dice.pick((f"{self.frame} {self.code}", f"{self.code} {self.frame}"))
         self.negative = dice.ranked(_NEGATIVES)
-        self.sign_inside = dice.chance(0.3)
+        dash = {"IN": "/-", "CH": ".-", "NL": ",-", "DE": ",-"}.get(words.country)
+        self.no_cents = dash if dice.chance(0.03) else None
+        self.sign_inside = dice.chance(0.3 if leads else 0.9)
         self.percent_frame = dice.ranked(("{}%", "{} %"))
         self.percent_places = dice.weighted({None: 7, 1: 1, 2: 2})
 
@@ -48,6 +51,8 @@ class Numbers:
 
     def money(self, cents: float, symbol: bool = False, places: int | None = None) -> str:
         digits = self.number(abs(cents) / 100, None if self.trimmed else places or self.places)
+        if self.no_cents and digits.endswith(f"{self.point}00"):
+            digits = digits[:-3] + self.no_cents
         frame = self.frame if symbol else "{}"
         if cents >= 0:
             return frame.format(digits)

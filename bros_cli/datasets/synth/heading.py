@@ -7,35 +7,17 @@ from bros_cli.datasets.synth.blocks import (
     RIGHT,
     Block,
     fit,
+    inset,
     line,
     paragraph,
     row,
     stack,
+    zoomed,
 )
+from bros_cli.datasets.synth.details import details, strip
 from bros_cli.datasets.synth.letterhead import Letterhead
-from bros_cli.datasets.synth.pen import Entry
 from bros_cli.datasets.synth.sheet import Sheet
 from bros_cli.datasets.synth.text import Text, glue, inline, pair, plain
-
-_DECOYS = {
-    "customer": 0.3,
-    "order": 0.16,
-    "order_date": 0.1,
-    "delivery_date": 0.14,
-    "delivery_note": 0.06,
-    "period": 0.09,
-    "terms": 0.2,
-    "reference": 0.12,
-    "contact": 0.1,
-    "payment_method": 0.1,
-    "project": 0.08,
-    "currency_label": 0.04,
-    "status": 0.04,
-    "other_date": 0.06,
-    "other_number": 0.12,
-    "other_detail": 0.12,
-    "page": 0.05,
-}
 
 
 class Heading:
@@ -45,16 +27,28 @@ class Heading:
         self.letterhead, self.bill = letterhead, letterhead.bill
         self.pen, self.dice = letterhead.pen, letterhead.dice
         dice, bill = self.dice, self.bill
-        self.number_in_title = bill.has("invoice_number") and dice.chance(0.36)
+        self.number_in_title = bill.has("invoice_number") and dice.chance(0.38)
         self.date_place = dice.weighted(
-            {"details": 82, "title": 16 * self.number_in_title, "alone": 8}
+            {"details": 82, "title": 18 if self.number_in_title else 3, "alone": 7}
         )
-        self.due_in_details = dice.chance(0.8)
-        self.details = self._details()
+        due_place = dice.weighted({"details": 78, "strip": 4, "closing": 18})
+        self.leaves_due_date = bill.has("due_date") and due_place == "closing"
+        has_strip = due_place == "strip" or dice.chance(0.05 * bill.detail)
+        listed = {
+            "invoice_number": not self.number_in_title or dice.chance(0.15),
+            "issue_date": self.date_place == "details",
+            "due_date": due_place == "details",
+            "po_number": not has_strip,
+        }
+        self.narrow_form = dice.weighted({"aligned": 50, "inline": 32, "stacked": 13, "tiles": 5})
+        self.details = details(letterhead, [name for name, wanted in listed.items() if wanted])
+        in_strip = ["po_number"] + ["due_date"] * (due_place == "strip")
+        self.strip = strip(letterhead, in_strip) if has_strip else []
 
     def draw(self, sheet: Sheet) -> None:
         dice, words = self.dice, self.pen.words
-        if sheet.width > 480 and dice.chance(0.04):
+        self.has_sidebar = sheet.width > 480 and dice.chance(0.04)
+        if self.has_sidebar:
             plan = self._sidebar(sheet)
         elif dice.chance(0.2):
             plan = self._any_arrangement()
@@ -62,22 +56,21 @@ class Heading:
             letter = dice.chance(float(words("letter_share")))
             plan = words("letter_arrangement" if letter else "arrangement")
         self.is_split = "E" in plan
+        self.letterhead.has_logo = "L" in plan
         self.ships = dice.chance(0.15 + 0.2 * self.bill.detail)
+        if "A" not in plan and dice.chance(0.06):
+            plan = plan.replace(*dice.pick((("T", "T,A"), ("D", "D,A"))))
         for band in plan.split("/"):
             sheet.add(self._band(band.split(), sheet.width), self.pen.gap * dice.uniform(0.5, 1.6))
         if self.date_place == "alone" and self.bill.has("issue_date"):
             dated = line(self.bill.say("dateline"), self.pen.body)
             sheet.add(dated, self.pen.gap, dice.pick((LEFT, RIGHT)))
-        if dice.chance(0.06 * self.bill.detail):
-            entries = [
-                self.bill.decoy(key) for key in dice.sample(list(_DECOYS), dice.between(2, 5))
-            ]
-            sheet.add(self.pen.listing(entries, sheet.width, LEFT, "tiles"), self.pen.gap)
+        sheet.add(self.pen.listing(self.strip, sheet.width, LEFT, "tiles"), self.pen.gap)
 
     def running(self) -> Block:
         """What later pages repeat."""
         bill, dice = self.bill, self.dice
-        entries = [bill.entry("invoice_number", f"{bill.kind}_number"), bill.entry("issue_date")]
+        entries = [bill.entry("invoice_number"), bill.entry("issue_date")]
         listed = self.pen.listing(
             [e for e in entries if e[1]], 400, LEFT, dice.pick(("running", ""))
         )
@@ -99,17 +92,16 @@ class Heading:
         align = self.dice.pick((LEFT, LEFT, RIGHT))
         blocks = [fit(self._part(part, width, align), width) for part in parts]
         column = stack(blocks, self.pen.gap, align)
-        column = fit(column, column.width * min(1.0, sheet.room / max(column.height, 1)))
-        sheet.width -= width + 18
-        if self.dice.chance(0.5):
-            sheet.put(column, sheet.left + sheet.width + 18, sheet.top)
-        else:
-            sheet.put(column, sheet.left, sheet.top)
-            sheet.left += width + 18
+        column = zoomed(column, min(1.0, sheet.room / max(column.height, 1)))
+        on_left = self.dice.chance(0.5)
+        sheet.put(column, sheet.left + (0 if on_left else sheet.width - width), sheet.top)
+        sheet.narrow((width + 18) * on_left, (width + 18) * (not on_left))
         return plan
 
     def _band(self, cells: list[str], width: float) -> Block:
         dice, count = self.dice, len(cells)
+        if count > 3 or (count == 3 and dice.chance(0.15)):
+            self.narrow_form = "stacked"
         widths = [dice.uniform(0.85, 1.15) for _ in cells]
         if count == 2:
             widths[0] *= dice.uniform(1, 1.4)
@@ -117,12 +109,16 @@ class Heading:
         blocks, places = [], []
         for index, (cell, room) in enumerate(zip(cells, widths, strict=True)):
             align = place = LEFT
-            if cell.startswith("^"):
+            if cell.startswith("^") or (count == 1 and cell == "T" and dice.chance(0.15)):
                 align = place = CENTRE
             elif count > 1 and index == count - 1:
                 align, place = dice.weighted({(RIGHT, RIGHT): 5, (LEFT, RIGHT): 3, (LEFT, LEFT): 3})
-            parts = [fit(self._part(part, room, align), room) for part in cell if part not in "^,"]
-            blocks.append(stack(parts, self.pen.gap * dice.uniform(0.2, 1), align))
+            zoom = dice.uniform(0.8, 1.15) if dice.chance(0.25) else 1.0
+            parts = [fit(self._part(part, room / zoom, align), room / zoom) for part in cell]
+            block = zoomed(stack(parts, self.pen.gap * dice.uniform(0.2, 1), align), zoom)
+            if dice.chance(0.25):
+                block = inset(block, dice.triangular(0, 25, 0), dice.triangular(0, 30, 0))
+            blocks.append(block)
             places.append(place)
         return row(blocks, widths, places, 14, dice.weighted({0.0: 8, 0.5: 1, 1.0: 1}))
 
@@ -144,7 +140,9 @@ class Heading:
                 return self._headline(width, align)
             case "D" | "E":
                 cut = (len(self.details) + 1) // 2 if self.is_split else len(self.details)
-                forms = {"": 10, "tiles": 7, "columns": 3, "running": 1} if width > 380 else {"": 1}
+                forms = {"": 10, "tiles": 7, "columns": 3, "running": 1}
+                if width < 380:
+                    forms = {self.narrow_form: 1}
                 entries = self.details[:cut] if letter == "D" else self.details[cut:]
                 return self.pen.listing(entries, width, align, dice.weighted(forms))
         return EMPTY
@@ -154,36 +152,34 @@ class Heading:
         style = pen.bold.scaled(dice.triangular(1, 3.6, 1.8))
         title = pen.label(f"{bill.kind}_title")
         title = title.upper() if dice.chance(0.45) else title
-        under: list[Text] = []
-        if self.number_in_title:
-            number, form = (
-                bill.fact("invoice_number"),
-                dice.weighted({"bare": 3, "sign": 4, "under": 3}),
-            )
-            if form == "under":
-                text, under = plain(title), [self._signed(number) if dice.chance(0.7) else number]
-            else:
-                sign = (
-                    pen.words("number_sign")
-                    if form == "sign"
-                    else dice.pick(("", "", "", ":", "-"))
-                )
-                style = style.scaled(min(1.0, dice.uniform(13, 22) / style.size))
-                key, value = pair(title + (sign if sign == ":" else f" {sign}"), number)
-                text = glue(key, value) if sign == "#" and dice.chance(0.75) else key + value
-            if self.date_place == "title" and form != "under" and dice.chance(0.7):
-                text += bill.say("dated")
-            elif self.date_place == "title":
-                under.append(bill.fact("issue_date") if dice.chance(0.6) else bill.say("dated"))
-        elif dice.chance(0.07):
-            return EMPTY
-        else:
-            text = plain(" ".join(title) if dice.chance(0.04) and len(title) < 14 else title)
+        text, under = plain(title), list[Text]()
+        form = dice.weighted({"bare": 30, "sign": 38, "under": 28, "alone": 4})
+        if not self.number_in_title:
+            form = dice.weighted({"word": 87, "spaced": 3 * (len(title) < 14), "from": 3, "": 7})
+        number = bill.fact("invoice_number")
+        if form in ("bare", "sign"):
+            sign = pen.words("number_sign") if form == "sign" else dice.pick(("", "", "", ":", "-"))
+            key, value = pair(title + (sign if sign == ":" else f" {sign}"), number)
+            text = glue(key, value) if sign == "#" and dice.chance(0.75) else key + value
+        elif form == "under":
+            under.append(self._signed(number) if dice.chance(0.65) else number)
+        elif form == "alone":
+            text = self._signed(number) if dice.chance(0.5) else number
+        elif form == "from":
+            text += bill.say("title_party")
+        elif form != "word":
+            text = plain(" ".join(title)) if form else []
+        if self.date_place == "title" and form in ("bare", "sign") and dice.chance(0.65):
+            text += bill.say("dated")
+        elif self.date_place == "title":
+            under.append(bill.fact("issue_date") if dice.chance(0.6) else bill.say("dated"))
         if dice.chance(0.07):
             under.append(bill.say("stamp"))
+        if len(text) > 1:
+            style = style.scaled(min(1.0, dice.uniform(12, 24) / style.size))
         small = pen.body.scaled(dice.pick((1, 1, 1.25)))
         blocks = [paragraph(text, style, width, align), *(line(part, small) for part in under)]
-        return stack(blocks, align=align)
+        return stack(blocks, dice.triangular(0, 8, 0), align)
 
     def _signed(self, number: Text) -> Text:
         sign = self.pen.words("number_sign")
@@ -193,12 +189,6 @@ class Heading:
             else inline(sign, number)
         )
 
-    def _closing_entry(self) -> Entry:
-        bill = self.bill
-        if bill.shows_due:
-            return self.pen.label("amount_due"), bill.payable()
-        return self.pen.label("amount_due" if bill.total_is_called_due else "total"), bill.payable()
-
     def _headline(self, width: float, align: float) -> Block:
         """The closing figure, repeated in large letters."""
         pen, dice = self.pen, self.dice
@@ -206,39 +196,8 @@ class Heading:
         sentence = self.bill.say("paid_headline" if self.bill.kind == "receipt" else "headline")
         if sentence and dice.chance(0.6 if width > 380 else 0.1):
             return paragraph(sentence, pen.bold.scaled(1.4), width, align)
-        label, amount = self._closing_entry()
+        label, amount = self.bill.closing_entry()
         if dice.chance(0.4):
             return line(pen.phrase((label, amount)), pen.bold.scaled(1.2))
         key, value = pair(label, amount)
         return stack([line(key, pen.keys), line(value, large)], 2, align)
-
-    def _details(self) -> list[Entry]:
-        bill, dice, pen, letterhead = self.bill, self.dice, self.pen, self.letterhead
-        entries = []
-        if not self.number_in_title or dice.chance(0.15):
-            entries.append(bill.entry("invoice_number", f"{bill.kind}_number"))
-        if self.date_place == "details":
-            key = "issue_date" if bill.kind == "invoice" else f"{bill.kind}_date"
-            label, day = bill.entry("issue_date", key)
-            entries.append(
-                (label, day + plain(pen.words("time")) if day and dice.chance(0.04) else day)
-            )
-        if self.due_in_details:
-            entries.append(bill.entry("due_date"))
-        entries = dice.jumbled([*entries, bill.entry("po_number")], 0.7)
-        extras = [bill.decoy(key) for key in dice.each(_DECOYS, bill.detail)]
-        if bill.kind != "invoice" and dice.chance(0.55):
-            extras.append(bill.decoy("related_invoice"))
-        if letterhead.tax_id_place == "details":
-            extras += letterhead.tax_entries()
-        if letterhead.buyer_tax_id_place == "details":
-            extras.append(bill.entry("buyer_tax_id", "buyer_tax_id_label"))
-        for extra in extras:
-            entries.insert(dice.between(dice.chance(0.8), len(entries) + 1), extra)
-        if dice.chance(0.08):
-            entries.append(self._closing_entry())
-        # A form prints some labels even when it has nothing to put beside them.
-        blanks = dice.chance(0.1)
-        return [
-            (label, value) for label, value in entries if value or (blanks and dice.chance(0.7))
-        ]

@@ -9,21 +9,23 @@ from bros_cli.datasets.synth.blocks import (
     RIGHT,
     Block,
     fit,
-    grid,
     line,
     lines,
     paragraph,
+    placed,
     row,
     stack,
 )
+from bros_cli.datasets.synth.columns import MONEY
 from bros_cli.datasets.synth.heading import Heading
 from bros_cli.datasets.synth.letterhead import Letterhead
 from bros_cli.datasets.synth.pen import Pen
+from bros_cli.datasets.synth.sale import Item
 from bros_cli.datasets.synth.sheet import Sheet
 from bros_cli.datasets.synth.table import Table
-from bros_cli.datasets.synth.text import plain
+from bros_cli.datasets.synth.text import Mark, plain
 from bros_cli.datasets.synth.till import listed_items
-from bros_cli.datasets.synth.totals import tax_summary, totals
+from bros_cli.datasets.synth.totals import tax_summary, total_entries, totals
 
 
 def invoice(pen: Pen, kind: str) -> Sheet:
@@ -41,24 +43,22 @@ def invoice(pen: Pen, kind: str) -> Sheet:
 
     heading.draw(sheet)
     _opening(bill, sheet)
-    sums_first = dice.chance(0.4 if bill.sale.trade == "utility" else 0.01)
-    if sums_first:
-        sheet.add(totals(bill, sheet.width * 0.7), pen.gap, dice.pick((LEFT, RIGHT)))
-    _items(bill, sheet)
-    _ending(letterhead, sheet, bill.has("due_date") and not heading.due_in_details)
+    padding = dice.uniform(2, 14) * dice.chance(0.35)
+    sheet.narrow(padding, padding + sheet.width * dice.uniform(0, 0.3) * dice.chance(0.06))
+    table = _items(bill, sheet)
+    _flow(pen, sheet, _ending(heading, sheet.width, table))
     if kind == "invoice" and dice.chance(0.05):
         sheet.sink(closing.slip(letterhead, sheet.width))
-    if dice.chance(0.025):
-        sheet.turn()
+    if dice.chance(0.02 * bill.detail):
+        if dice.chance(0.6):
+            sheet.turn()
         closing.clauses(pen, sheet)
 
-    if len(sheet.pages) == 1 and dice.chance(0.06):  # cropped to its content
-        spare = max(0.0, sheet.room - 10) * (sheet.width == width)
-        sheet.bottom -= spare
-        sheet.page_height -= spare
     top = sheet.bottom + 8
-    if len(sheet.pages) == 1 and sheet.width == width and dice.chance(0.15):
+    if len(sheet.pages) == 1 and not heading.has_sidebar and dice.chance(0.2):
         top = min(top, sheet.cursor + pen.gap)
+        if dice.chance(0.3):  # cropped to its content
+            sheet.page_height = top + footer.height + dice.uniform(18, 60)
     place = dice.pick((CENTRE, CENTRE, LEFT))
     _overprint(bill, sheet)
     closing.page_numbers(pen, sheet)
@@ -73,54 +73,58 @@ def invoice(pen: Pen, kind: str) -> Sheet:
 
 
 def _opening(bill: Bill, sheet: Sheet) -> None:
-    dice, pen = bill.dice, bill.pen
+    dice, pen, utility = bill.dice, bill.pen, bill.sale.trade == "utility"
     if dice.chance(0.12):
         sheet.add(paragraph(pen.phrase(bill.decoy("subject")), pen.bold, sheet.width), pen.gap)
     if dice.chance(float(pen.words("letter_share")) * 0.55):
         texts = [bill.say("greeting") if dice.chance(0.6) else [], bill.say("opening_sentence")]
         sheet.add(lines(texts, pen.body, sheet.width), pen.gap)
-    elif dice.chance(0.05):
+    if dice.chance(0.4 if utility else 0.015):
+        summary = totals(bill, sheet.width * dice.uniform(0.5, 1))
+        sheet.add(summary, pen.gap, dice.pick((LEFT, RIGHT)))
+    if dice.chance(0.6 if utility else 0.025):
+        sheet.add(closing.side_table(bill, sheet.width), pen.gap)
+    if dice.chance(0.08):
         sheet.add(line(plain(pen.label("items_heading")), pen.bold.scaled(1.2)), pen.gap / 2)
-    if dice.chance(0.6 if bill.sale.trade == "utility" else 0.015):
-        sheet.add(_side_table(bill, sheet.width), pen.gap)
 
 
-def _items(bill: Bill, sheet: Sheet) -> None:
-    dice, pen = bill.dice, bill.pen
-    form = dice.weighted({"table": 95, "list": 3, "none": 12 if bill.kind == "receipt" else 1})
+def _items(bill: Bill, sheet: Sheet) -> Table | None:
+    dice = bill.dice
+    form = dice.weighted(
+        {"table": 94, "list": 2.5, "keyed": 1.5, "none": 12 if bill.kind == "receipt" else 1}
+    )
     if form == "table":
-        Table(bill, sheet.width).draw(sheet)
-    elif form == "list":
+        table = Table(bill, sheet.width)
+        table.draw(sheet)
+        return table
+    if form == "list":
         for block in listed_items(bill, sheet.width * dice.pick((1, 1, 0.7))):
-            sheet.add(block, pen.gap / 3)
-    if dice.chance(0.12):  # a table of fixed height
-        sheet.cursor += max(0.0, sheet.room - 230) * dice.uniform(0.3, 1)
-    sheet.cursor += pen.gap * dice.triangular(0, 1.2, 0)
+            sheet.add(block, bill.pen.gap / 3)
+    for item in bill.sale.items if form == "keyed" else ():
+        sheet.add(_keyed_item(bill, item, sheet.width), bill.pen.gap / 2)
+    return None
 
 
-def _ending(letterhead: Letterhead, sheet: Sheet, must_name_due_date: bool) -> None:
-    bill, dice, pen, width = letterhead.bill, letterhead.dice, letterhead.pen, sheet.width
+def _keyed_item(bill: Bill, item: Item, width: float) -> Block:
+    """An item whose cells each have a label, the same for every item."""
+    pen, mark = bill.pen, Mark("description")
+    cells = {
+        "description": plain(item.description, mark),
+        "quantity": plain(pen.numbers.number(item.quantity), Mark("quantity", mark)),
+        "unit_price": plain(pen.numbers.money(item.price, True), Mark("unit_price", mark)),
+        "amount": plain(pen.numbers.money(item.amount, True), Mark("amount", mark)),
+    }
+    entries = [(pen.words.options(f"{name}_column")[0], text) for name, text in cells.items()]
+    return pen.listing(entries, width, LEFT, "running" if bill.detail < 1 else "inline")
 
-    def part(name: str, room: float) -> Block:
-        match name:
-            case "payment":
-                return closing.payment(letterhead, room, must_name_due_date)
-            case "remarks":
-                return closing.remarks(bill, room)
-            case "taxes":
-                return tax_summary(bill, room)
-            case "words":
-                return closing.note(bill, "in_words", [bill.say("in_words_value")], room)
-            case "remit":
-                return letterhead.remit_to(room, LEFT)
-            case "history":
-                return _side_table(bill, room)
-        return closing.signature(bill, room)
 
+def _ending(heading: Heading, width: float, table: Table | None) -> list[Block]:
+    """The sums and all that follows them, as bands across the page."""
+    bill, dice, pen = heading.bill, heading.dice, heading.pen
     indian = pen.words.country == "IN"
     chances = {
         "words": 0.7 if indian else 0.04,
-        "taxes": 0.07 + 0.2 * (len(bill.sale.taxes) > 1) + 0.04 * bill.detail,
+        "taxes": 0.05 + 0.2 * (len(bill.sale.taxes) > 1) + 0.05 * bill.detail,
         "payment": 1.0,
         "remarks": 1.0,
         "remit": 0.04,
@@ -128,52 +132,77 @@ def _ending(letterhead: Letterhead, sheet: Sheet, must_name_due_date: bool) -> N
         "signature": 0.7 if indian else 0.14,
     }
     names = dice.jumbled(dice.each(chances), 1.3)
-    if dice.chance(0.33):
+    bands = [_part(heading, names.pop(0), width)] if dice.chance(0.06) else []
+    if table and table.names[-1] in MONEY and len(table.names) > 1 and dice.chance(0.25):
+        bands.append(table.totals(total_entries(bill)))
+    elif dice.chance(0.4):
         room = width * dice.uniform(0.42, 0.55)
-        aside = stack([part(names.pop(0), room) for _ in range(dice.between(1, 2))], pen.gap / 2)
-        sums = totals(bill, width - room - 12)
-        sheet.add(row([aside, sums], [room, width - room - 12], [LEFT, RIGHT], 12), pen.gap)
+        aside = [_part(heading, name, room) for name in names[: dice.between(1, 2)]]
+        del names[: len(aside)]
+        sides = [stack(aside, pen.gap / 2), totals(bill, width - room - 12)]
+        bands.append(row(sides, [room, width - room - 12], [LEFT, RIGHT], 12))
     else:
-        sheet.add(totals(bill, width), pen.gap, dice.weighted({RIGHT: 94, LEFT: 5, 0.8: 1}))
-    if dice.chance(0.12):
-        sheet.cursor += max(0.0, sheet.room - 150) * dice.uniform(0.5, 1)
+        bands.append(
+            placed(totals(bill, width), width, dice.weighted({RIGHT: 93, LEFT: 6, 0.8: 1}))
+        )
     while names:
         if len(names) > 1 and dice.chance(0.25):
             half = width / 2 - 8
-            pair = [part(names.pop(0), half), part(names.pop(0), half)]
-            sheet.add(row(pair, [half, half], [LEFT, dice.pick((LEFT, RIGHT))], 16), pen.gap)
+            sides = [_part(heading, names.pop(0), half), _part(heading, names.pop(0), half)]
+            bands.append(row(sides, [half, half], [LEFT, dice.pick((LEFT, RIGHT))], 16))
         else:
             align = dice.pick((LEFT, RIGHT)) if names[0] in ("signature", "taxes") else LEFT
-            sheet.add(part(names.pop(0), width), pen.gap, align)
-    if dice.chance(0.4) and sheet.room > 40:
+            bands.append(placed(_part(heading, names.pop(0), width), width, align))
+    if dice.chance(0.4):
         style, align = pen.body.scaled(dice.uniform(0.8, 1.3)), dice.pick((LEFT, CENTRE))
-        thanks = paragraph(bill.say("thanks"), style, width, align)
-        if dice.chance(0.4):
-            sheet.cursor = max(sheet.cursor, sheet.bottom - thanks.height - 1)
-        sheet.add(thanks, pen.gap, align)
+        bands.append(placed(paragraph(bill.say("thanks"), style, width, align), width, align))
+    return [band for band in bands if band.height]
 
 
-def _side_table(bill: Bill, width: float) -> Block:
-    """Rows that are no items: payments, meter readings, ageing debts."""
-    dice, pen = bill.dice, bill.pen
-    title, *columns = dice.pick(pen.words.options("side_table")).split("//")
-    headers, patterns = zip(*(column.split("=", 1) for column in columns), strict=True)
-    rows = [[line(plain(pen.case(header)), pen.small) for header in headers]]
-    rows += [
-        [line(bill.fill(pen.words.expand(pattern.strip())), pen.small) for pattern in patterns]
-        for _ in range(dice.between(1, 3))
-    ]
-    table = grid(rows, [dice.pick((LEFT, RIGHT))] * len(headers), 12, 3, width * dice.pick((0, 1)))
-    return stack([line(plain(title), pen.bold) if dice.chance(0.7) else EMPTY, table], 4)
+def _part(heading: Heading, name: str, width: float) -> Block:
+    bill, letterhead = heading.bill, heading.letterhead
+    match name:
+        case "payment":
+            return closing.payment(letterhead, width, heading.leaves_due_date)
+        case "remarks":
+            return closing.remarks(bill, width)
+        case "taxes":
+            return tax_summary(bill, width)
+        case "words":
+            return closing.note(bill, "in_words", [bill.say("in_words_value")], width)
+        case "remit":
+            return letterhead.remit_to(width, LEFT)
+        case "history":
+            return closing.side_table(bill, width)
+        case "signature":
+            return closing.signature(bill, width)
+    return EMPTY
+
+
+def _flow(pen: Pen, sheet: Sheet, bands: list[Block]) -> None:
+    """Keeps the bands on this page if squeezing does it; spare room goes to one of the gaps."""
+    dice, content = pen.dice, sum(band.height for band in bands)
+    gap = min(pen.gap, (sheet.room - content - 1) / (len(bands) + 1))
+    if gap < 3:
+        gap = pen.gap
+    spare = max(0.0, sheet.room - content - gap * (len(bands) + 1) - 1)
+    widened = dice.between(0, len(bands) - 1) if dice.chance(0.4) else None
+    sheet.cursor += gap * dice.triangular(0, 1, 0)
+    for index, band in enumerate(bands):
+        if index == widened:
+            sheet.cursor += spare * min(1.0, dice.uniform(0.2, 1.6))
+        sheet.add(band, gap)
 
 
 def _overprint(bill: Bill, sheet: Sheet) -> None:
     """Stamps, watermarks, margin text and a browser's print header."""
     dice, pen, width, height = bill.dice, bill.pen, sheet.page_width, sheet.page_height
     if dice.chance(0.04):
-        stamp = fit(line(bill.say("stamp"), pen.bold.scaled(dice.uniform(1.5, 7))), width * 0.45)
-        left, top = width * dice.uniform(0.2, 0.5), height * dice.uniform(0.35, 0.7)
-        sheet.put(stamp, left, top, 0, dice.pick((0, -15, -30, -45)))
+        stamp = line(bill.say("stamp"), pen.bold.scaled(dice.uniform(1.5, 7)))
+        left, top = width * dice.uniform(0.2, 0.5), height * dice.uniform(0.4, 0.7)
+        sheet.put(
+            fit(stamp, min(width, height) * 0.45), left, top, 0, dice.pick((0, -15, -30, -45))
+        )
     if dice.chance(0.03):
         margin = fit(line(bill.say("legal_footer"), pen.body.scaled(0.6)), height * 0.7)
         sheet.put(margin, 4, height * 0.85, 0, -90)

@@ -7,7 +7,6 @@ from bros_cli.datasets.synth.blocks import (
     LEFT,
     RIGHT,
     Block,
-    beside,
     fit,
     grid,
     line,
@@ -15,9 +14,10 @@ from bros_cli.datasets.synth.blocks import (
     paragraph,
     stack,
 )
+from bros_cli.datasets.synth.card import Card
 from bros_cli.datasets.synth.parties import Party
 from bros_cli.datasets.synth.pen import Entry
-from bros_cli.datasets.synth.text import Mark, Text, glue, inline, join, pair_lines, plain
+from bros_cli.datasets.synth.text import Mark, Text, join, pair, plain
 
 
 class Letterhead:
@@ -28,7 +28,9 @@ class Letterhead:
         dice, continental = bill.dice, bill.pen.words.language != "en"
         self.seller_on_top = dice.chance(0.68 if bill.pen.words.language == "de" else 0.88)
         self.has_sender_line = dice.chance(0.65 if bill.pen.words.language == "de" else 0.05)
-        self.has_footer = not self.seller_on_top or dice.chance(0.5 if continental else 0.2)
+        self.has_footer = not self.seller_on_top or dice.chance(
+            (0.55 if continental else 0.24) * min(bill.detail, 1.3)
+        )
         self.has_address = {"seller": dice.chance(0.92), "buyer": dice.chance(0.88)}
         self.tax_id_place = dice.weighted(
             {
@@ -41,7 +43,11 @@ class Letterhead:
         self.buyer_tax_id_place = dice.weighted({"top": 3, "details": 1})
         self.bank_in_footer = self.has_footer and dice.chance(0.65)
         self.bank_on_top = self.seller_on_top and not self.bank_in_footer and dice.chance(0.2)
-        self.tax_number = "tax_number" in self.pen.words.options("has") and dice.chance(0.35)
+        self.has_logo = False
+        self.logo_form = dice.weighted({"image": 60, "name": 28, "brand": 12})
+        self.as_forms = dice.chance(0.09)
+        domestic = "tax_number" in self.pen.words.options("has") and dice.chance(0.35)
+        self.tax_number = self.pen.words("tax_number") if domestic else ""
 
     def address(self, party: Party) -> list[Text]:
         if not self.has_address.get(party.role, True):
@@ -51,10 +57,10 @@ class Letterhead:
 
     def tax_entries(self) -> list[Entry]:
         bill, pen = self.bill, self.pen
-        entries = [bill.entry("seller_tax_id", "tax_id_label")] * bill.has("seller_tax_id")
+        entries = self._tax_id(bill.seller)
         if self.tax_number:
             mark = None if entries else Mark("seller_tax_id")
-            entries.append((pen.label("tax_number_label"), plain(pen.words("tax_number"), mark)))
+            entries.append((pen.label("tax_number_label"), plain(self.tax_number, mark)))
         if self.dice.chance(0.25 * bill.detail):
             entries.append(bill.decoy("registry"))
         return self.dice.jumbled(entries, 1.5)
@@ -85,10 +91,10 @@ class Letterhead:
     def logo(self, width: float, align: float) -> Block:
         """The name in large letters, or the space that an image takes."""
         bill, dice = self.bill, self.dice
-        if dice.chance(0.62) or not bill.has("seller_name"):
+        if self.logo_form == "image" or not bill.has("seller_name"):
             return Block(min(width, 90), dice.uniform(15, 75)) if dice.chance(0.7) else EMPTY
         name = bill.fact("seller_name")
-        if bill.seller.brand.lower() != bill.seller.name.lower() and dice.chance(0.35):
+        if self.logo_form == "brand" and bill.seller.brand.lower() != bill.seller.name.lower():
             name = plain(bill.seller.brand)  # the full name stands elsewhere
         if dice.chance(0.3):
             name = [(word.upper(), mark, None) for word, mark, _ in name]
@@ -112,20 +118,20 @@ class Letterhead:
             if dice.chance(0.7 if headed else 0.4)
             else dice.uniform(1.1, 1.5 if headed else 2.3)
         )
-        return self._party(
-            bill.seller, bill.fact("seller_name"), heading, entries, size, width, align
-        )
+        in_logo = self.has_logo and self.logo_form == "name" and not headed and dice.chance(0.55)
+        name = [] if in_logo else bill.fact("seller_name")
+        return self._block(bill.seller, name, heading, entries, size, width, align)
 
     def buyer(self, width: float, align: float, headed: bool) -> Block:
         bill, dice = self.bill, self.dice
         entries = self.contact_entries(bill.buyer, 0.7 if dice.chance(0.35) else 0)
-        if bill.has("buyer_tax_id") and self.buyer_tax_id_place == "top":
-            entries.append(bill.entry("buyer_tax_id", "tax_id_label"))
+        if self.buyer_tax_id_place == "top":
+            entries += self._tax_id(bill.buyer)
         entries += map(bill.decoy, dice.each({"customer": 0.07, "registry": 0.06}, bill.detail))
         heading = self.pen.label("bill_to") if headed else ""
         size = 1.0 if dice.chance(0.75) else dice.uniform(1.05, 1.4)
         entries = dice.jumbled(entries, 2)
-        block = self._party(
+        block = self._block(
             bill.buyer, bill.fact("buyer_name"), heading, entries, size, width, align
         )
         if not self.has_sender_line or (headed and self.seller_on_top):
@@ -135,6 +141,10 @@ class Letterhead:
 
     def ship_to(self, width: float, align: float) -> Block:
         bill, dice = self.bill, self.dice
+        if dice.chance(0.06):
+            return line(
+                pair(self.pen.label("ship_to") + self.pen.heading_colon, [])[0], self.pen.keys
+            )
         party = Party(self.pen, "other")
         if dice.chance(0.6):
             party.name, party.is_person = bill.buyer.name, bill.buyer.is_person
@@ -142,11 +152,11 @@ class Letterhead:
                 party.address = bill.buyer.address
         name = plain(party.name) if dice.chance(0.88) else []
         entries = self.contact_entries(party, 0.15)
-        return self._party(party, name, self.pen.label("ship_to"), entries, 1.0, width, align)
+        return self._block(party, name, self.pen.label("ship_to"), entries, 1.0, width, align)
 
     def remit_to(self, width: float, align: float) -> Block:
         name, heading = self.bill.fact("seller_name"), self.pen.label("remit_to")
-        return self._party(self.bill.seller, name, heading, [], 1.0, width, align)
+        return self._block(self.bill.seller, name, heading, [], 1.0, width, align)
 
     def one_line(self) -> Text:
         parts = [self.bill.fact("seller_name"), *self.address(self.bill.seller)]
@@ -178,7 +188,13 @@ class Letterhead:
             rows.append(bill.say("legal_footer"))
         return lines(rows, pen.small, width, dice.weighted({CENTRE: 7, LEFT: 3, RIGHT: 0.5}))
 
-    def _party(
+    def _tax_id(self, party: Party) -> list[Entry]:
+        label, number = self.bill.entry(f"{party.role}_tax_id", "tax_id_label")
+        # A VAT id that starts with its country speaks for itself.
+        bare = party.tax_id[:2].isalpha() and self.dice.chance(0.07)
+        return [("" if bare else label, number)] if number else []
+
+    def _block(
         self,
         party: Party,
         name: Text,
@@ -188,72 +204,7 @@ class Letterhead:
         width: float,
         align: float,
     ) -> Block:
-        dice, pen = self.dice, self.pen
-        address = self._reflowed(self.address(party), width)
-        if dice.chance(0.12 if heading else 0.01):
-            return self._as_form(party, name, heading, address, entries, width)
-        before, after = self._people(party) if name else ([], [])
-        texts = [*before, name, *after, *address]
-        key: Text = []
-        if heading and any(texts):
-            key, texts = pair_lines(heading + dice.pick((pen.colon, pen.colon, "")), texts)
-        run_in = bool(key) and dice.chance(0.06)
-        if run_in:
-            texts[0], key = key + texts[0], []
-        named = pen.bold.scaled(name_size)
-        blocks = [
-            paragraph(text, named if index == len(before) else pen.body, width, align)
-            for index, text in enumerate(texts)
-        ]
-        if name_size > 1 and dice.chance(0.5):
-            blocks.insert(len(before) + 1, Block(0, dice.uniform(1, 12)))
-        form = dice.weighted(
-            {"inline": 8, "aligned": 2, "running": 5 * (width > 330), "stacked": 0.2}
-        )
-        listed = pen.listing(entries, width, align, form)
-        block = stack([stack(blocks, align=align), listed], dice.pick((0, 0, 0, 4, 11)), align)
-        if key and align == LEFT and dice.chance(0.12):
-            return beside([line(key, pen.keys), block], dice.uniform(6, 30))
-        label = paragraph(key, pen.keys.scaled(dice.pick((1, 1, 1.15, 1.35))), width, align)
-        return stack([label, block], dice.triangular(0, 14, 1), align)
-
-    def _people(self, party: Party) -> tuple[list[Text], list[Text]]:
-        """Lines above and below the name that are no part of it."""
-        dice, words = self.dice, self.pen.words
-        if party.is_person:
-            greets = party.role != "seller" and "salutation" in words.rules and dice.chance(0.2)
-            trade = party.role == "seller" and dice.chance(0.25)
-            above = [plain(words("salutation"))] if greets else []
-            return above, [plain(words("occupation"))] * trade
-        if not dice.chance(0.13 if party.role == "seller" else 0.36):
-            return [], []
-        person = plain(party.person if dice.chance(0.85) else words("department"))
-        if party.role != "seller" and dice.chance(0.45):
-            person = inline(words("attention"), person)
-        return ([person], []) if dice.chance(0.35) else ([], [person])
-
-    def _reflowed(self, address: list[Text], width: float) -> list[Text]:
-        dice = self.dice
-        if len(address) > 1 and dice.chance(0.55 if width > 330 else 0.14):
-            cut = dice.between(2, len(address))
-            return [join(address[:cut], dice.pick((",", ",", self.pen.separator))), *address[cut:]]
-        if dice.chance(0.08):
-            return [glue(text, plain(",")) for text in address[:-1]] + address[-1:]
-        return address
-
-    def _as_form(
-        self,
-        party: Party,
-        name: Text,
-        heading: str,
-        address: list[Text],
-        entries: list[Entry],
-        width: float,
-    ) -> Block:
-        """Every line with a label of its own."""
-        pen = self.pen
-        rows = [(pen.label("name_label"), name), (pen.label("address_label"), join(address, ","))]
-        if not party.is_person and self.dice.chance(0.25):
-            rows.insert(1, (pen.label("contact"), plain(party.person)))
-        listed = pen.listing(rows + entries, width, LEFT, self.dice.pick(("aligned", "inline")))
-        return stack([line(plain(heading), pen.bold), listed], 3)
+        card = Card(self.pen, party, heading, name, self.address(party), entries)
+        if self.as_forms and heading:
+            return card.as_form(width)
+        return card.as_address(name_size, width, align)

@@ -9,11 +9,11 @@ import numpy as np
 from bros_cli.document import Document, Entity, Link, Page, Quad, Word
 from bros_cli.document.types import KEY, PAIR, VALUE
 
-_LOOKALIKES = {
-    **dict(zip("0O1lI5S8B2Z6G", ("O", "0", "lI", "1Ii", "l1", "S", "5", "B3", "8", "Z", "2", "b", "C"), strict=True)),
-    **dict(zip("eaonutfhcivgyrE", "coauntlbelyqvnF", strict=True)),
-    **{",": ".", ".": ",", ":": ";.", "€": "EeC6", "£": "fE", "$": "S5", "/": "1l7", "-": "—~."},
-}  # fmt: skip
+_CONFUSIONS = (
+    "0O O0 1lI l1Ii Il1 5S S5 8B3 B8 2Z Z2 6b GC ec ao oa nu un tl ft hb ce il vy gq yv rn EF "
+    ",. ., :;. €EeC6 £fE $S5 /1l7 -—~."
+)
+_LOOKALIKES = {group[0]: group[1:] for group in _CONFUSIONS.split()}
 _SPECKS = "|.-_,'~:‘=*"
 _SHORT, _HANGING = frozenset("acemnorsuvwxzgpqy.,-:"), frozenset("gjpqy,;()/@")
 _Owners = tuple[int | None, int | None]  # a word's entity in each of the two layers
@@ -31,9 +31,9 @@ def add_scan_noise(document: Document, rng: random.Random) -> Document:
     return replace(document, pages=pages, words=words, entities=entities, links=links)
 
 
-def misread(text: str, rng: random.Random) -> str:
+def _misread(text: str, rng: random.Random) -> str:
     at = rng.randrange(len(text))
-    wrong = rng.choice(_LOOKALIKES.get(text[at], text[at].swapcase()))
+    wrong = rng.choice(_LOOKALIKES.get(text[at], text[at]))
     if len(text) > 3 and text[at].isalpha() and rng.random() < 0.25:
         wrong = ""
     return text[:at] + wrong + text[at + 1 :]
@@ -62,7 +62,7 @@ def _reread(
             letters = unicodedata.normalize("NFD", text)
             text = "".join(mark for mark in letters if not unicodedata.combining(mark)) or text
         if rng.random() < 0.035 * severity:
-            text = misread(text, rng)
+            text = _misread(text, rng)
         word = Word(text, word.page, word.quad, word.confidence)
         eagerness = 3 if words and words[-1].text[-1] in ":.#,$€£" else 1
         if (

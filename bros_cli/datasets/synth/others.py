@@ -8,6 +8,7 @@ from bros_cli.datasets.synth.blocks import (
     Block,
     beside,
     grid,
+    inset,
     line,
     lines,
     paragraph,
@@ -46,7 +47,7 @@ def _filled(pen: Pen, pattern: str) -> str:
     return FACT.sub(lambda match: fact(match[1]), pen.words.expand(pattern))
 
 
-def _prose(pen: Pen, width: float, most: int = 5) -> Block:
+def _prose(pen: Pen, width: float, most: int = 7) -> Block:
     key = pen.dice.weighted({"{prose}": 8, "{clause}": 1, "{lorem_sentence}": 1})
     sentences = [_filled(pen, key) for _ in range(pen.dice.between(1, most))]
     return paragraph(plain(" ".join(sentences)), pen.body, width)
@@ -69,12 +70,12 @@ def _report(pen: Pen, sheet: Sheet) -> None:
     dice = pen.dice
     if dice.chance(0.2):
         _sender(pen, sheet, dice.pick((LEFT, RIGHT)))
-    for _ in range(dice.between(2, 5)):
+    for _ in range(dice.between(3, 8)):
         if sheet.room < 150 and dice.chance(0.85):
             break
-        if dice.chance(0.4):
+        if dice.chance(0.25):
             _title(pen, sheet, "report_title")
-        if dice.chance(0.55):
+        if dice.chance(0.4):
             sheet.add(_statistics(pen, sheet.width), pen.gap, dice.pick((LEFT, CENTRE)))
         elif dice.chance(0.25):
             half = sheet.width / 2 - 8
@@ -191,7 +192,7 @@ def _blanks(pen: Pen, width: float) -> Block:
             asked = paragraph(key, pen.keys, room * 0.6)
             gap = dice.spread(4, max(5, room * 0.25))
             answered = paragraph(value, typed, max(40, room - asked.width - gap))
-            cells.append(beside([asked, stack([Block(0, dice.uniform(0.01, 3)), answered])], gap))
+            cells.append(beside([asked, inset(answered, 0, dice.uniform(0, 3))], gap))
         rows.append(row(cells, [room] * count, [LEFT] * count, 8))
     return stack(rows, pen.body.size * dice.uniform(0.3, 1.8))
 

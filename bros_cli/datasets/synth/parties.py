@@ -21,16 +21,18 @@ class Party:
         self.is_person = dice.chance(0.12 if role == "seller" else 0.3)
         self.person = words("person")
         self.brand = self.name = self.person
-        if dice.chance(0.07):
+        if dice.chance(0.65 if pen.is_sample else 0.02):
             self.brand = self.name = pen.words(
                 f"sample_{'seller' if role == 'seller' else 'buyer'}"
             )
         elif not self.is_person:
             self.brand = words("brand")
             self.name = words("company").replace("{=brand}", self.brand)
-        self.name = dice.weighted({str: 86, str.upper: 12, str.lower: 2})(self.name)
+        self.name = dice.weighted({self.name.upper(): 12, self.name.lower(): 2, self.name: 86})
 
-        self.address = words.lines("sample_address" if dice.chance(0.06) else "address")
+        side = words("seller_word" if role == "seller" else "buyer_word")
+        address = words.lines("sample_address" if pen.is_sample and dice.chance(0.7) else "address")
+        self.address = [part.replace("{=role}", side) for part in address]
         if dice.chance(0.85 if abroad else 0.33):
             name = dice.ranked((country_name(country, language), words("country"), country))
             if dice.chance(0.2):
@@ -48,6 +50,8 @@ class Party:
         return f"{stem}.{self.words('tld')}"
 
     def contact(self, kind: str) -> str:
+        if kind == "email" and self.words.dice.chance(0.7 if self.is_person else 0.15):
+            return f"{self.domain.split('.')[0]}@{self.words('mail_provider')}"
         if kind == "email":
             return f"{self.words('mailbox').lower().replace(' ', '')}@{self.domain}"
         if kind == "web":

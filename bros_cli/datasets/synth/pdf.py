@@ -9,6 +9,7 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 
 from bros_cli.document import Document, Page, Word
+from bros_cli.document.order import words_by_page
 
 _FONT = "Helvetica"
 # The standard fonts lack these; other characters outside Western European ones become squares.
@@ -26,11 +27,11 @@ class _Frame(NamedTuple):
 
 def draw_pdf(document: Document) -> bytes:
     """A PDF whose text layer holds the document's words. Equal documents give equal bytes."""
-    file = BytesIO()
+    file, on_page = BytesIO(), words_by_page(document)
     canvas = Canvas(file, invariant=True)
     for page in document.pages:
         canvas.setPageSize((page.width, page.height))
-        frames = [_frame(word, page) for word in document.words if word.page == page.number]
+        frames = [_frame(document.words[index], page) for index in on_page.get(page.number, ())]
         frames = [frame for frame in frames if frame.height and frame.size]
         # Boxes may be looser or tighter than the font, but alike on one page.
         size_by_height = median([frame.size / frame.height for frame in frames] or [1])

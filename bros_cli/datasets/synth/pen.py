@@ -53,11 +53,12 @@ class Pen:
             self.second = Wording(dice, other, self.words.country)
         # Labels in no known language leave only the layout to go by.
         self.gibberish = dice.chance(0.012)
+        self.is_sample = dice.chance(0.13)  # filled with placeholders
         self.numbers, self.dates = Numbers(self.words), Dates(self.words)
         self.today = date(2008, 1, 1) + timedelta(int(7500 * dice.random() ** 0.55))
 
         font = dice.weighted(_FONTS)
-        size = dice.triangular(7, 12, 9.3)
+        size = dice.triangular(7, 12.3, 9.3)
         stretch = dice.uniform(0.88, 1.0) if font == "Courier" else dice.triangular(0.8, 1.2, 1)
         self.body = Style(widths_of(font), size, stretch, dice.triangular(1.08, 1.75, 1.2))
         self.bold = self.body.scaled(1, 1.07)
@@ -66,12 +67,23 @@ class Pen:
         self.gap = size * dice.triangular(0.7, 3.8, 1.5)
         self.case = dice.weighted(_CASES)
         self.colon = dice.weighted({":": 58, "": 38, " :": 70 if language == "fr" else 5})
+        self.heading_colon = dice.pick((self.colon, self.colon, ""))
+        self.loud_headings = dice.chance(0.2)
         self.glues = dice.chance(0.04)
         self.separator = self.words("separator")
 
     @property
     def keys(self) -> Style:
         return (self.body, self.bold, self.body.scaled(0.85))[self.key_style]
+
+    def shrink(self, size: float) -> None:
+        """Smaller, closer type for a crowded page."""
+        factor = min(1.0, size / self.body.size)
+        self.body, self.bold, self.small = (
+            style.scaled(factor)._replace(leading=min(style.leading, 1.25))
+            for style in (self.body, self.bold, self.small)
+        )
+        self.gap *= 0.6
 
     def sheet(self) -> Sheet:
         dice = self.dice
@@ -83,7 +95,7 @@ class Pen:
             width, height = dice.uniform(480, 900), dice.uniform(750, 1300)
         left = dice.triangular(14, 90, 42)
         right = left if dice.chance(0.7) else dice.uniform(18, 70)
-        top, bottom = dice.triangular(14, 100, 36), height - dice.uniform(16, 55)
+        top, bottom = dice.triangular(14, 90, 30), height - dice.uniform(16, 55)
         return Sheet(
             width, height, left, width - left - right, top, bottom, dice.uniform(0.75, 1.4)
         )
@@ -181,7 +193,7 @@ class Pen:
                     paragraph(value, self.body, width * 0.65, value_align),
                 ]
             )
-        filled = min(width, size * 26) * dice.pick((0, 0, 0.75, 1))
+        filled = min(width, size * dice.uniform(22, 36)) * dice.pick((0, 0, 0.75, 1))
         spacing = size * dice.pick((0, 0, 0.2, 0.5, 0.8))
         aligns = [key_align, LEFT, value_align]
         return grid(rows, aligns, size * dice.uniform(0.3, 1.1), spacing, filled)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from bros_cli.datasets.synth.blocks import EMPTY, LEFT, Block, fit
+from bros_cli.datasets.synth.blocks import EMPTY, LEFT, Block, fit, zoomed
 from bros_cli.datasets.synth.text import Mark, Token
 from bros_cli.document import Document, Entity, Link, Page, Word
 from bros_cli.document.types import PAIR, ROW, VALUE
@@ -43,7 +43,7 @@ class Sheet:
         block = fit(block, self.width)
         if block.height > self.room:
             self.turn()
-            block = fit(block, block.width * min(1.0, self.room / block.height))
+            block = zoomed(block, min(1.0, self.room / block.height))
         self.put(block, self.left + (self.width - block.width) * align, self.cursor)
         self.cursor += block.height + gap
 
@@ -54,6 +54,9 @@ class Sheet:
 
     def put(self, block: Block, left: float, top: float, page: int = -1, angle: float = 0) -> None:
         self.pages[page].append((left, top, block, angle))
+
+    def narrow(self, left: float, right: float) -> None:
+        self.left, self.width = self.left + left, self.width - left - right
 
     def turn(self) -> None:
         if not self.pages[-1]:

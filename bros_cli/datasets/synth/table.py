@@ -1,5 +1,7 @@
 """The table of items."""
 
+from collections.abc import Mapping
+
 from bros_cli.datasets.synth.bill import Bill
 from bros_cli.datasets.synth.blocks import (
     CENTRE,
@@ -9,222 +11,145 @@ from bros_cli.datasets.synth.blocks import (
     Block,
     beside,
     column_widths,
+    inset,
     line,
     paragraph,
     row,
     stack,
 )
+from bros_cli.datasets.synth.columns import MONEY, Columns
+from bros_cli.datasets.synth.pen import Entry
 from bros_cli.datasets.synth.sale import Item
 from bros_cli.datasets.synth.sheet import Sheet
-from bros_cli.datasets.synth.text import Mark, Text, glue, inline, plain
+from bros_cli.datasets.synth.text import Mark, Text, inline, pair, plain
 
-_ORDERS = {
-    "position date code description category quantity unit unit_price discount rate tax amount gross": 36,
-    "position date code description category quantity unit unit_price discount amount rate tax gross": 14,
-    "position code description category date unit_price unit quantity discount rate tax amount gross": 16,
-    "position date quantity unit code description category unit_price discount rate tax amount gross": 13,
-    "position description code date category rate unit_price discount quantity unit amount tax gross": 5,
-    "position description code category date unit quantity unit_price discount tax rate amount gross": 6,
-    "position code quantity unit description date category rate unit_price discount amount tax gross": 5,
-    "position code description date category quantity unit rate unit_price discount amount tax gross": 4,
-    "position quantity unit unit_price code description date category discount amount rate tax gross": 1,
-}
-_WORDED = ("position", "date", "code", "description", "category", "unit")
-_CELLS = ("quantity", "unit_price", "amount")
+_WORDED = ("position", "date", "code", "category", "kind", "unit", "tariff")
+_NOTES = {"item_note": 6, "item_prose": 3, "lorem_sentence": 1}
 
 
 class Table:
     def __init__(self, bill: Bill, width: float) -> None:
-        self.bill, self.pen, self.dice, self.width = bill, bill.pen, bill.dice, width
-        dice, pen = self.dice, self.pen
-        self.columns = self._columns()
-        self.style = pen.body.scaled(dice.uniform(0.78, 0.95) if len(self.columns) > 6 else 1)
-        self.gap = self.style.size * dice.uniform(0.7, 1.5)
-        self.spacing = self.style.size * dice.triangular(0, 2, 0.4)
-        self.level = dice.weighted({0.0: 70, 0.5: 24, 1.0: 6})
-        self.notes_share = dice.weighted({0.0: 55, 0.4: 22, 1.0: 23})
-        self.notes_span = dice.chance(0.15)
-        self.on_two_lines = dice.chance(0.04)
-        self.quantity_places = dice.weighted({None: 72, 2: 19, 1: 4, 3: 3, 4: 2})
-        self.quantity_form = dice.weighted(
-            {
-                "{}": 78,
-                "{} {unit}": 15 * ("unit" not in self.columns),
-                "{}{unit}": 1.5,
-                "{} x": 2.5,
-                "{}x": 2,
-                "x{}": 1,
-                "× {}": 1,
-            }
-        )
-        self.price_form = dice.weighted(
-            {"{}": 94, "{} /{unit}": 2, "{}/{unit}": 2, "@ {}": 1, "{} / {unit}": 1}
-        )
-        self.price_places = dice.weighted({None: 94, 3: 2, 4: 4})
-        self.position_form = dice.ranked(
-            ("{}", "{}", "{}.", "{:02}", "{}0", "{:03}", "1.{}", "{})")
-        )
-        self.code_pattern = dice.ranked(pen.words.options("item_code"))
-        self.price_symbols = bill.symbols == "all" and dice.chance(0.88)
+        self.bill, self.pen, self.dice = bill, bill.pen, bill.dice
+        dice, items = self.dice, bill.sale.items
+        self.columns = Columns(bill)
+        self.names, self.titles = self.columns.names, self.columns.titles()
+        self.at = self.names.index("description")
+        self.style = self.pen.body.scaled(dice.uniform(0.72, 0.95) if len(self.names) > 6 else 1)
+        self.gap = self.style.size * dice.uniform(0.6, 1.5)
+        self.spacing = self.style.size * dice.triangular(0, 2, 0.3) * (0.4 if len(items) > 8 else 1)
+        self.level = dice.weighted({0.0: 68, 0.5: 26, 1.0: 6})
+        self.notes_share = dice.weighted({0.0: 58, 0.4: 20, 1.0: 22})
+        self.notes_key = dice.weighted(_NOTES)
+        self.note_style = self.style.scaled(dice.pick((1, 0.9, 0.8)))
+        self.form = dice.weighted({"plain": 80, "notes across": 12, "name above": 4, "prose": 4})
+        self.coded_names = "code" not in self.names and dice.chance(0.06)
+        self.underlines = dice.weighted({"": 94, "quantity": 2, "unit_price": 2, "amount": 2})
+        self.has_header = dice.chance(0.97 if len(self.names) > 2 else 0.75)
 
-        numeric = dice.weighted({RIGHT: 75, LEFT: 14, CENTRE: 11})
-        self.aligns = [
-            LEFT if column == "description" else
-            dice.pick((LEFT, LEFT, CENTRE)) if column in _WORDED else
-            dice.pick((numeric, numeric, CENTRE)) if column in ("quantity", "rate") else numeric
-            for column in self.columns
-        ]  # fmt: skip
-        self.titles = [pen.label(f"{column}_column") for column in self.columns]
-        if bill.symbols != "all" and dice.chance(0.4):
-            unit = dice.pick(("({})", "{}", "[{}]", "in {}")).format(pen.numbers.symbol)
-            self.titles = [
-                f"{title} {unit}" if column in ("unit_price", "amount", "gross") else title
-                for column, title in zip(self.columns, self.titles, strict=True)
-            ]
+        numeric = dice.weighted({RIGHT: 72, LEFT: 16, CENTRE: 12})
+        self.aligns = [self._align(name, numeric) for name in self.names]
         self.header_align = dice.weighted({None: 75, CENTRE: 17, LEFT: 8})
-        self.has_header = dice.chance(0.96 if len(self.columns) > 2 else 0.75)
-
-        self.marks = [Mark("description") for _ in bill.sale.items]
-        self.cells = [
-            [line(self._cell(column, index, item), self.style) for column in self.columns]
-            for index, item in enumerate(bill.sale.items)
+        self.marks = [Mark("description") for _ in items]
+        self.texts = [
+            [
+                self.columns.cell(name, index, item, mark) if name != "description" else []
+                for name in self.names
+            ]
+            for index, (item, mark) in enumerate(zip(items, self.marks, strict=True))
         ]
-        self.widths = self._widths()
+        self.cells = [[paragraph(text, self.style, 110) for text in texts] for texts in self.texts]
+        self.widths = self._widths(width)
+        self.width = sum(self.widths) + self.gap * (len(self.widths) - 1)
+        if dice.chance(0.05):
+            self._set_symbols_apart()
 
     def draw(self, sheet: Sheet) -> None:
-        dice, pen, items = self.dice, self.pen, self.bill.sale.items
-        grouped, carries = len(items) > 2 and dice.chance(0.09), dice.chance(0.5)
-        spacing = self.spacing * (0.4 if len(items) > 10 else 1)
+        dice, items, spacing = self.dice, self.bill.sale.items, self.spacing
+        grouped, carries = len(items) > 1 and dice.chance(0.09), dice.chance(0.5)
+        sums_groups = grouped and dice.chance(0.4)
+        itemised = self.names == ["description", "amount"] and dice.chance(0.08)
         if sheet.room < 90:
             sheet.turn()
-        sheet.add(self._header(), spacing + 3)
-        carried = 0
+        sheet.add(self._header(), spacing + dice.uniform(0, 8))
+        carried = group_start = 0
         for index, item in enumerate(items):
             block = self._row(index, item)
-            if grouped and (not index or dice.chance(0.3)):
-                block = stack([line(self.bill.say("item_group"), pen.bold), block], spacing)
+            if grouped and (not index or dice.chance(0.35)):
+                if index and sums_groups:
+                    sheet.add(self._sum_row("goods_sum", carried - group_start), spacing)
+                block = stack([line(self.bill.say("item_group"), self.pen.bold), block], spacing)
+                group_start = carried
             if block.height + 30 > sheet.room and index:
                 sheet.add(self._carry(carried) if carries else EMPTY, align=RIGHT)
                 sheet.turn()
                 sheet.add(self._header() if dice.chance(0.85) else EMPTY, spacing + 3)
                 sheet.add(self._carry(carried) if carries else EMPTY, spacing, RIGHT)
             sheet.add(block, spacing)
+            for part in self._breakdown(item) if itemised else ():
+                sheet.add(part, spacing / 2)
             carried += item.amount
-        if {"quantity", "amount"} <= set(self.columns) and dice.chance(
-            0.3 if "gross" in self.columns else 0.03
-        ):
-            sheet.add(self._sums(), spacing)
+        if sums_groups and group_start:
+            sheet.add(self._sum_row("goods_sum", carried - group_start), spacing)
+        if dice.chance(0.03):  # a spreadsheet's unused rows
+            nothing = dice.pick((self.pen.numbers.money(0, self.bill.symbols == "all"), "-"))
+            for _ in range(min(dice.between(1, 8), int(sheet.room / 60))):
+                sheet.add(self._cells({"amount": plain(nothing)}), spacing)
+        if "amount" in self.names and dice.chance(0.3 if "gross" in self.names else 0.03):
+            sheet.add(self._column_sums(), spacing)
 
-    def _columns(self) -> list[str]:
-        dice, sale, detail = self.dice, self.bill.sale, self.bill.detail
-        chosen = {"description"} | set(
-            dice.weighted(
-                {
-                    _CELLS: 80,
-                    ("amount",): 10,
-                    ("quantity", "amount"): 6,
-                    ("quantity", "unit_price"): 1.5,
-                    ("unit_price", "amount"): 1,
-                }
-            )
-        )
-        if "quantity" in chosen:
-            chosen |= set(dice.each({"unit": 0.2}, min(detail, 1.3)))
-            chosen |= {"discount"} if sale.discounted else set()
-        extras = {"position": 0.36, "code": 0.2, "date": 0.08, "category": 0.04}
-        if sale.taxed:
-            extras |= {"rate": 0.36, "tax": 0.13, "gross": 0.1 * (not sale.inclusive)}
-        chosen |= set(dice.each(extras, 0.45 + detail * 0.5))
-        if "amount" not in chosen:
-            chosen.discard("gross")
-        # With tax in a column before it, the line's only total often includes that tax.
-        self.amount_is_gross = (
-            "tax" in chosen and "gross" not in chosen and not sale.inclusive and dice.chance(0.5)
-        )
-        order = dice.weighted(_ORDERS).split()
-        if self.amount_is_gross:
-            order.append(order.pop(order.index("amount")))
-        if self.pen.words.country == "IN" and dice.chance(0.6):
-            chosen.add("tariff")
-            order.insert(order.index("description") + 1, "tariff")
-        columns = [column for column in order if column in chosen]
-        if (
-            self.pen.words.country == "IN"
-            and "rate" in chosen
-            and "tax" in chosen
-            and len(sale.taxes) > 1
-        ):
-            at = max(columns.index("rate"), columns.index("tax")) + 1
-            columns[at:at] = [column for column in columns if column in ("rate", "tax")]
-        return columns
+    def totals(self, entries: list[Entry]) -> Block:
+        """The sums as further rows of the table, where they look much like items."""
+        dice, last = self.dice, len(self.names) - 1
+        first = dice.pick((0, self.at, max(0, last - 2), last - 1))
+        align, colon = dice.pick((LEFT, RIGHT)), dice.pick(("", self.pen.colon))
+        indent = sum(self.widths[:first]) + self.gap * first
+        room = self.width - self.widths[-1] - self.gap
+        rows = []
+        for label, amount in entries:
+            key, value = pair(label and label + colon, amount)
+            named = paragraph(key, self.style, room, align)
+            left = room - named.width if align == RIGHT else min(indent, room - named.width)
+            cells = [inset(named, left), line(value, self.style)]
+            rows.append(row(cells, [room, self.widths[-1]], [LEFT, self.aligns[-1]], self.gap))
+        return stack(rows, self.spacing)
 
-    def _cell(self, column: str, index: int, item: Item) -> Text:
-        numbers, symbol = self.pen.numbers, self.bill.symbols == "all"
-        mark = Mark(column, self.marks[index]) if column in _CELLS else None
-        tax = item.amount * item.rate / (100 + item.rate * self.bill.sale.inclusive)
-        match column:
-            case "quantity":
-                places = self.quantity_places if item.quantity.is_integer() else None
-                number = numbers.number(item.quantity, places)
-                return _framed(self.quantity_form, plain(number, mark), item.unit)
-            case "unit_price":
-                price = numbers.money(item.price, self.price_symbols, self.price_places)
-                return _framed(self.price_form, plain(price, mark), item.unit)
-            case "amount":
-                return plain(numbers.money(item.amount + tax * self.amount_is_gross, symbol), mark)
-            case "tax":
-                return plain(numbers.money(tax / self.columns.count("tax"), symbol))
-            case "gross":
-                return plain(numbers.money(item.amount + tax, symbol))
-            case "rate":
-                rate = item.rate / self.columns.count("rate")
-                if self.quantity_places == 1:
-                    return plain(f"{self.bill.sale.tax_name} {numbers.percent(rate)}")
-                return plain(numbers.percent(rate) if self.level < 1 else numbers.number(rate, 2))
-            case "discount" if self.price_symbols and self.level:
-                return plain(numbers.money(item.price * item.quantity - item.amount, True))
-            case "discount":
-                return plain(
-                    numbers.percent(item.discount) if item.discount or self.notes_share else ""
-                )
-            case "position":
-                return plain(self.position_form.format(index + 1))
-            case "code":
-                return plain(self.pen.words.expand(self.code_pattern))
-            case "date":
-                return plain(self.pen.day())
-            case "unit":
-                return plain(item.unit)
-            case "category" | "tariff":
-                return plain(self.pen.words(f"item_{column}"))
-        return []
+    def _align(self, name: str, numeric: float) -> float:
+        if name in _WORDED:
+            return self.dice.pick((LEFT, LEFT, CENTRE))
+        if name == "description":
+            return self.dice.weighted({LEFT: 96, CENTRE: 4})
+        return numeric if name in MONEY else self.dice.pick((numeric, numeric, CENTRE))
 
-    def _widths(self) -> list[float]:
+    def _widths(self, width: float) -> list[float]:
         """What each column needs; the description takes most of what is left."""
-        style, dice = self.style, self.dice
-        wraps = len(self.columns) > 5 and dice.chance(0.7)
-        titles = [paragraph(plain(title), style, 30 if wraps else 95) for title in self.titles]
+        dice = self.dice
+        wraps = dice.chance(0.7 if len(self.names) > 5 else 0.1)
+        titles = [paragraph(plain(title), self.style, 30 if wraps else 95) for title in self.titles]
         widths = column_widths([titles, *self.cells])
-        at = self.columns.index("description")
-        widths[at] = 0
-        room = self.width - self.gap * (len(widths) - 1)
-        wanted = room * dice.uniform(0.26, 0.6)
-        spare = room - sum(widths) - wanted
+        widths[self.at] = 0
+        room = width - self.gap * (len(widths) - 1)
+        spare = room * dice.uniform(0.35, 0.8) - sum(widths)
         if spare > 0:
-            shares = [0.25 if column == "position" else 1.0 for column in self.columns]
-            each = min(spare / sum(shares), 70)
+            shares = [{"position": 0.25, "description": 0}.get(name, 1) for name in self.names]
+            each = min(spare / sum(shares), dice.uniform(25, 120))
             widths = [width + each * share for width, share in zip(widths, shares, strict=True)]
-            widths[at] = 0
-        # If the row is now wider than the page, the sheet shrinks it.
-        widths[at] = max(room - sum(widths), room * 0.22)
+        # If a row is now wider than the page, the sheet shrinks it.
+        widths[self.at] = max(room - sum(widths), room * 0.22)
         return widths
+
+    def _set_symbols_apart(self) -> None:
+        """Accountants put the currency symbol at one end of a cell, the number at the other."""
+        for texts, cells in zip(self.texts, self.cells, strict=True):
+            for at, text in enumerate(texts):
+                spare = self.widths[at] - cells[at].width
+                if len(text) > 1 and text[0][0] == self.pen.numbers.symbol and spare > 14:
+                    ends = [line(plain(text[0][0]), self.style), line(text[1:], self.style)]
+                    cells[at] = beside(ends, spare)
 
     def _header(self) -> Block:
         if not self.has_header:
             return EMPTY
-        aligns = [
-            align if self.header_align is None else self.header_align for align in self.aligns
-        ]
+        aligns = self.aligns if self.header_align is None else [self.header_align] * len(self.names)
         titles = [
             paragraph(plain(title), self.style, width + 0.1, align)
             for title, width, align in zip(self.titles, self.widths, aligns, strict=True)
@@ -232,53 +157,78 @@ class Table:
         return row(titles, self.widths, aligns, self.gap, self.level)
 
     def _row(self, index: int, item: Item) -> Block:
-        dice, style, mark = self.dice, self.style, self.marks[index]
-        at, cells = self.columns.index("description"), list(self.cells[index])
-        indent, full = (
-            sum(self.widths[:at]) + self.gap * at,
-            sum(self.widths) + self.gap * (len(cells) - 1),
-        )
-        name = item.description
-        if "code" not in self.columns and self.position_form == "{:03}":
-            name = f"[{self.pen.words.expand(self.code_pattern)}] {name}"
-        notes = []
-        while dice.chance(self.notes_share * (0.3 if notes else 0.95)):
-            said = self.bill.say(
-                dice.weighted({"item_note": 6, "item_prose": 3, "lorem_sentence": 1})
-            )
-            notes.append([(word, mark, None) for word, _, _ in said])
-        note_style = style.scaled(0.85 if self.spacing > style.size * 0.6 else 1)
-        room = (full - indent) * 0.85 if self.notes_span else self.widths[at]
-        under = stack([paragraph(note, note_style, room) for note in notes])
-        title = paragraph(
-            plain(name, mark), style, full - indent if self.on_two_lines else self.widths[at]
-        )
-        if self.on_two_lines:
-            upper = beside(
+        at, mark, cells = self.at, self.marks[index], self._underlined(self.cells[index], item)
+        indent, align = sum(self.widths[:at]) + self.gap * at, self.aligns[at]
+        across = (self.width - indent) * 0.85
+        name, notes = plain(item.description, mark), self._notes(mark)
+        if self.coded_names:
+            form = "[{}]" if self.level else "{} -"
+            name = plain(form.format(self.columns.code()), mark) + name
+        if self.form == "prose":
+            name, notes = name + [token for note in notes for token in note], []
+        room = across if self.form == "notes across" else self.widths[at]
+        under = stack([paragraph(note, self.note_style, room, align) for note in notes], 0, align)
+        if self.form == "name above":
+            lead = self._in_columns([*cells[:at], *[EMPTY] * (len(cells) - at)])
+            title = paragraph(name, self.style, across)
+            parts = [(0.0, 0.0, lead), (indent, 0.0, title)]
+            upper = Block(self.width, max(lead.height, title.height), parts)
+            return stack([upper, self._in_columns([*[EMPTY] * at, under, *cells[at + 1 :]])])
+        title = paragraph(name, self.style, self.widths[at], align)
+        if self.form == "notes across" and notes:
+            cells[at] = title
+            return stack([self._in_columns(cells), inset(under, indent)], 1)
+        cells[at] = stack([title, under], self.spacing / 5, align)
+        return self._in_columns(cells)
+
+    def _underlined(self, cells: list[Block], item: Item) -> list[Block]:
+        """The cells, one of them perhaps with a remark in a second line."""
+        cells, numbers = list(cells), self.pen.numbers
+        if self.underlines in self.names:
+            remark = {
+                "quantity": item.unit,
+                "unit_price": f"({numbers.money(item.price * 1.2, True)})",
+                "amount": f"{self.bill.sale.tax_name} {numbers.percent(item.rate)}",
+            }[self.underlines]
+            at = self.names.index(self.underlines)
+            cells[at] = stack([cells[at], line(plain(remark), self.note_style)], 0, self.aligns[at])
+        return cells
+
+    def _notes(self, mark: Mark) -> list[Text]:
+        dice, notes = self.dice, list[Text]()
+        share = 1.0 if self.form == "prose" else self.notes_share
+        while dice.chance(share * (0.3 if notes else 0.95)):
+            said = self.bill.say(self.notes_key if dice.chance(0.7) else dice.weighted(_NOTES))
+            notes.append([(word, mark, paired) for word, _, paired in said])
+        return notes
+
+    def _in_columns(self, cells: list[Block]) -> Block:
+        return row(cells, self.widths, self.aligns, self.gap, self.level)
+
+    def _cells(self, texts: Mapping[str, Text]) -> Block:
+        return self._in_columns([line(texts.get(name, []), self.style) for name in self.names])
+
+    def _sum_row(self, key: str, cents: int) -> Block:
+        return self.totals([(self.pen.label(key), self.bill.money(cents))])
+
+    def _breakdown(self, item: Item) -> list[Block]:
+        """Indented lines that only explain an item's amount."""
+        bill, tax = self.bill, round(item.amount * item.rate / (100 + item.rate))
+        labels = (self.pen.label("base_column"), self.pen.label("tax_column"))
+        return [
+            self._in_columns(
                 [
-                    row(
-                        [*cells[:at], EMPTY],
-                        [*self.widths[:at], 0],
-                        self.aligns[: at + 1],
-                        self.gap,
-                    ),
-                    title,
-                ],
-                0,
+                    inset(line(plain(label), self.note_style), 10),
+                    line(bill.money(cents), self.note_style),
+                ]
             )
-            cells[: at + 1] = [EMPTY] * at + [EMPTY if self.notes_span else under]
-            lower = row(cells, self.widths, self.aligns, self.gap)
-            return stack([upper, lower])
-        cells[at] = title if self.notes_span else stack([title, under])
-        block = row(cells, self.widths, self.aligns, self.gap, self.level)
-        if self.notes_span and notes:
-            return stack([block, beside([Block(indent, 1), under], 0)], 1)
-        return block
+            for label, cents in zip(labels, (item.amount - tax, tax), strict=True)
+        ]
 
     def _carry(self, cents: int) -> Block:
         return line(inline(self.pen.label("carried"), self.bill.money(cents)), self.style)
 
-    def _sums(self) -> Block:
+    def _column_sums(self) -> Block:
         """A last row with each column's sum. Only sums that are the document's own are fields."""
         bill, sale = self.bill, self.bill.sale
         whole = not any(sale.adjustments.values())
@@ -287,16 +237,9 @@ class Table:
             "description": plain(self.pen.label("sum_row")),
             "quantity": plain(self.pen.numbers.number(sum(item.quantity for item in sale.items))),
             "amount": bill.money(sale.goods, "subtotal" if whole else None),
-            "tax": bill.money(sale.tax, "tax") if whole and self.columns.count("tax") == 1 else [],
+            "tax": bill.money(sale.tax, "tax") if whole and self.names.count("tax") == 1 else [],
             "gross": gross,
         }
-        if sale.inclusive or self.amount_is_gross:
+        if sale.inclusive or self.columns.amount_is_gross:
             sums["amount"] = gross
-        cells = [line(sums.get(column, []), self.style) for column in self.columns]
-        return row(cells, self.widths, self.aligns, self.gap)
-
-
-def _framed(form: str, value: Text, unit: str) -> Text:
-    before, after = form.replace("{unit}", unit).split("{}")
-    text = plain(before) + value if before.endswith(" ") else glue(plain(before), value)
-    return text + plain(after) if after.startswith(" ") else glue(text, plain(after))
+        return self._cells(sums)

@@ -7,7 +7,7 @@ from bros_cli.datasets.synth.blocks import (
     LEFT,
     RIGHT,
     Block,
-    beside,
+    inset,
     line,
     lines,
     paragraph,
@@ -71,6 +71,7 @@ def listed_items(bill: Bill, width: float) -> list[Block]:
             "sum below": 22,
             "price after": 8,
             "name only": 10,
+            "equation": 0 if bill.till else 15,
         }
     )
     times, symbol = dice.ranked(("x", "X", "@", "*", "×", "")), bill.symbols == "all"
@@ -91,17 +92,17 @@ def listed_items(bill: Bill, width: float) -> list[Block]:
             blocks.append(_spread(pen, count + name, amount, width, leaders))
         elif form == "sum below":
             lower = _spread(pen, code + product, amount, width * 0.92)
+            blocks.append(stack([paragraph(name, pen.body, width), inset(lower, width * 0.08)]))
+        elif form == "equation":
             blocks.append(
-                stack(
-                    [paragraph(name, pen.body, width), beside([Block(width * 0.08, 1), lower], 0)]
-                )
+                paragraph(name + plain("-") + product + plain("=") + amount, pen.body, width)
             )
         elif form == "price after":
             blocks.append(_spread(pen, name + product, amount, width, leaders))
         else:
             main = _spread(pen, code + name, amount, width, leaders)
             shown = form != "name only" and item.quantity != 1
-            extra = beside([Block(width * 0.08, 1), line(product, pen.body)], 0) if shown else EMPTY
+            extra = inset(line(product, pen.body), width * 0.08) if shown else EMPTY
             blocks.append(stack([extra, main] if form == "price above" else [main, extra]))
     return blocks
 
@@ -167,4 +168,4 @@ def _sums(bill: Bill, width: float) -> Block:
         entries += [bill.decoy("card_detail") for _ in range(dice.between(0, 3))]
     colon, indent = dice.pick(("", pen.colon)), width * dice.pick((0, 0, 0.15, 0.3))
     rows = [_spread(pen, *pair(label + colon, value), width - indent) for label, value in entries]
-    return beside([Block(indent, 1), stack(rows, dice.pick((0, 0, 3)))], 0)
+    return inset(stack(rows, dice.pick((0, 0, 3))), indent)

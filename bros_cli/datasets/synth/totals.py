@@ -26,12 +26,12 @@ def total_entries(bill: Bill) -> list[Entry]:
         entries.append((pen.label(key, **facts), bill.money(cents, label)))
 
     signed = dice.chance(0.65)
-    shows_net = bool(sale.adjustments) and sale.taxed and not sale.inclusive and dice.chance(0.45)
+    shows_net = bill.shows_net
     if shows_net or sale.inclusive:
         if sale.adjustments or dice.chance(0.3):
             add("goods_sum", sale.goods)
-    elif dice.chance(0.93 if sale.taxed or sale.adjustments else 0.5):
-        add("subtotal", sale.goods, "subtotal")
+    elif dice.chance(0.93 if sale.taxed or sale.adjustments else 0.42):
+        add("sum_row" if sale.tax and dice.chance(0.06) else "subtotal", sale.goods, "subtotal")
     late: list[Entry] = []
     for key, cents in sale.adjustments.items():
         add(key, cents if signed else abs(cents), rate=pen.numbers.percent(sale.discount_rate))
@@ -47,6 +47,8 @@ def total_entries(bill: Bill) -> list[Entry]:
         )
     taxes_last = sale.inclusive and dice.chance(0.65)
     entries += late if taxes_last else taxes + late
+    if sale.withheld:
+        add("withholding", sale.withheld if signed else abs(sale.withheld))
     if sale.rounding is not None:
         add("rounding", sale.rounding)
     key = {"invoice": "total", "credit_note": "credit_total", "receipt": "receipt_total"}[bill.kind]
@@ -54,13 +56,15 @@ def total_entries(bill: Bill) -> list[Entry]:
     if dice.chance(0.08):
         label, value = entries[-1]
         entries[-1] = (f"{label} {dice.pick(('({})', '{}')).format(pen.numbers.code)}", value)
+    elif not (bill.shows_due or taxes_last or bill.till) and dice.chance(0.015):
+        entries[-1] = ("", entries[-1][1])
     if taxes_last:
         entries += taxes
-    if bill.shows_due:
+    if bill.shows_due and (sale.settlements or not bill.due_is_repeated or dice.chance(0.5)):
         for key, cents in sale.settlements.items():
             add(key, cents if signed else abs(cents), date=pen.day(-20, 3))
         add("amount_due", sale.due, "amount_due")
-    elif bill.kind == "receipt" and dice.chance(0.5):
+    elif bill.kind == "receipt" and not bill.till and dice.chance(0.5):
         add("paid", sale.total, date=pen.day(0, 0))
     if dice.chance(0.03):
         add("other_sum", round(sale.total * dice.uniform(0.02, 1.3)))
@@ -84,6 +88,7 @@ def _tax_entries(bill: Bill) -> list[Entry]:
         if sale.inclusive
         else dice.weighted({"tax": 9, "tax_on_base": 1 + 2 * several})
     )
+    with_bases = several and key == "tax" and dice.chance(0.2)
     wording = dice.getstate()
     entries = []
     for tax in sale.taxes:
@@ -92,6 +97,8 @@ def _tax_entries(bill: Bill) -> list[Entry]:
             pen.numbers.percent(tax.rate),
             pen.numbers.money(tax.base, bill.symbols == "all"),
         )
+        if with_bases:
+            entries.append((f"{pen.label('base_column')} {rate}", bill.money(tax.base)))
         label = pen.label(key, tax=tax.name, rate=rate, base=base)
         entries.append((label, bill.money(tax.amount, None if several else "tax")))
     if dice.chance(0.35 if several else 0.04):
@@ -112,16 +119,22 @@ def totals(bill: Bill, width: float) -> Block:
     if form != "column":
         return pen.listing(entries, width, dice.pick((RIGHT, RIGHT, LEFT)), form)
     colon = dice.pick(("", pen.colon))
-    large = pen.bold.scaled(1 if dice.chance(0.6) else dice.uniform(1.1, 1.6))
+    large = pen.bold.scaled(1 if dice.chance(0.5) else dice.uniform(1.1, 1.6))
     apart = dice.chance(0.08)  # accountants set the symbol at the column's far edge
+    rate_apart = dice.chance(0.12)
+    stressed = dice.pick((["amount_due"], ["total"], ["total", "amount_due"]))
     rows = []
-    for index, (label, amount) in enumerate(entries, 1):
-        style = large if index == len(entries) else pen.body
-        symbol: Text = []
+    for label, amount in entries:
+        mark = amount[0][1]
+        style = large if mark and mark.label in stressed else pen.body
+        middle: Text = []
         if apart and len(amount) > 1 and amount[0][0] == pen.numbers.symbol:
-            symbol, amount = [(amount[0][0], None, None)], amount[1:]
-        key, value = pair(label + colon, amount)
-        rows.append([paragraph(key, style, width * 0.75), line(symbol, style), line(value, style)])
+            middle, amount = plain(amount[0][0]), amount[1:]
+        key, value = pair(label and label + colon, amount)
+        if rate_apart and not middle and len(key) > 1 and "%" in key[-1][0]:
+            cut = -1 if key[-1][0][0] != "%" else -2
+            key, middle = key[:cut], key[cut:]
+        rows.append([paragraph(key, style, width * 0.75), line(middle, style), line(value, style)])
     widths = column_widths(rows)
     spare = max(0.0, width - sum(widths) - 12)
     if widths[1]:
@@ -141,7 +154,8 @@ def tax_summary(bill: Bill, width: float) -> Block:
         return EMPTY
     columns = dice.jumbled(["rate", "base", "tax"], 0.6) + ["gross"] * dice.chance(0.4)
     exact = sale.total == sale.net + sale.tax
-    net = "subtotal" if not any(sale.adjustments.values()) or sale.inclusive else None
+    is_subtotal = bill.shows_net or sale.inclusive or sale.net == sale.goods
+    net = "subtotal" if is_subtotal else None
 
     def cells(tax: Tax, rate: str, is_whole: bool) -> list[Block]:
         texts = {
