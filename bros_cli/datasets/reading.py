@@ -47,6 +47,11 @@ def document_files(path: Path) -> list[Path] | None:
     return files if read is _read_documents else None
 
 
+def is_data_set(path: Path) -> bool:
+    """Whether `path` is the folder of a public data set's split."""
+    return path.is_dir() and _data_set(path) is not None
+
+
 def _read_documents(files: list[Path]) -> Iterator[Document]:
     for path in files:
         with reading(path), path.open("rb") as lines:

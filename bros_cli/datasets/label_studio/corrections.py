@@ -30,9 +30,7 @@ def read(files: list[Path]) -> Iterator[Document]:
         for number, task in enumerate(read_json(path), 1):
             with reading(where := f"{path}, task {number}"):
                 if not isinstance(task, dict) or DOCUMENT not in task.get("data", ()):
-                    raise ValueError(
-                        "not in Label Studio's JSON export (not JSON-MIN) of tasks from `bros convert`"
-                    )
+                    raise ValueError("export tasks from `bros convert` as JSON, not JSON-MIN")
                 done = [one for one in task.get("annotations", ()) if not one.get("was_cancelled")]
                 if not done:
                     continue

@@ -47,7 +47,8 @@ def _as_date(text: str) -> list[DateReading]:
         return []
     readings = date_readings(text)
     is_code = readings and readings[0].order and not re.match(r"(\(|[^\W\d]+[.,]* )?\d", text)
-    return [] if is_code else readings
+    # No spreadsheet puts a two-digit year first.
+    return [] if is_code else [one for one in readings if one.order != "ymd"] or readings
 
 
 def decimal_mark(texts: Iterable[str]) -> str | None:

@@ -19,8 +19,7 @@ from bros_cli.datasets.labelling.printed import Match, Printed
 _RIVALS = 40
 _STEPS, _RATE, _DECAY = 40, 0.5, 0.5
 # A word beside the value that is spelled like the column's name counts even in a single document.
-_NAMED_WEIGHT = 2.0
-_NAMED = "named"
+_PRIOR = {"named by key": 2.0, "named by head": 0.7}
 _LINES_UP = 40
 
 
@@ -34,14 +33,17 @@ class Surroundings:
             for text, squeezed in zip(printed.texts, printed.squeezed, strict=True)
         ]
         self.shapes = [_shape(text) for text in printed.texts]
-        self._known: dict[int, tuple[list[str], list[str]]] = {}
+        self._known: dict[int, tuple[list[list[str]], list[str]]] = {}
 
     def features(self, position: int, label: str) -> list[str]:
         if position not in self._known:
-            key = self._key(position)
-            self._known[position] = key, [*self._words(position, key), *self._place(position)]
-        key, features = self._known[position]
-        return features + _names_met(key, label) * [_NAMED]
+            head = self._head(position)
+            key = self._key(position) or head
+            features = [*self._words(position, key, head), *self._place(position)]
+            self._known[position] = [key, head], features
+        names, features = self._known[position]
+        met = zip(_PRIOR, names, strict=True)
+        return features + [name for name, words in met for _ in range(_names_met(words, label))]
 
     def rivals(self, matches: list[Match]) -> list[int]:
         """Words that look like the matches and are none of them."""
@@ -51,14 +53,14 @@ class Surroundings:
         return alike[:: len(alike) // _RIVALS + 1]
 
     def _key(self, position: int) -> list[str]:
-        """The words that name this one: glued to it or on its left, else at its column's head."""
+        """The words that name this one: glued to it, or on its left."""
         printed = self.printed
         key = [self.letters[position]] if re.match(r"\D{3,}[\d:]", printed.texts[position]) else []
         for left in range(position - 1, printed.on_line[printed.lines[position]][0] - 1, -1):
             if (key and not printed.joined(left)) or self.shapes[left] == "cents":
                 break
             key += [self.letters[left]] if self.letters[left] else []
-        return key[:4] or self._head(position)
+        return key[:4]
 
     def _above(self, position: int) -> Iterator[int]:
         printed, line = self.printed, self.printed.lines[position]
@@ -73,8 +75,8 @@ class Surroundings:
 
     def _head(self, position: int) -> list[str]:
         heads = (word for word in self._above(position) if len(self.letters[word]) > 1)
-        first = last = next((word for word in heads if self.shapes[word] == "word"), None)
-        if first is None or last is None:
+        first = last = next((word for word in heads if self.shapes[word] == "word"), -1)
+        if first < 0:
             return []
         while self.printed.joined(first - 1) and last - first < 3:
             first -= 1
@@ -82,12 +84,12 @@ class Surroundings:
             last += 1
         return [letters for letters in self.letters[first : last + 1] if letters]
 
-    def _words(self, position: int, key: list[str]) -> Iterator[str]:
+    def _words(self, position: int, key: list[str], head: list[str]) -> Iterator[str]:
         printed, line = self.printed, self.printed.lines[position]
         yield "key " + " ".join(key)
         yield from {f"in key {word}" for word in key}
         yield from {f"stem {word[:4]}" for word in key}
-        yield "head " + " ".join(self._head(position))
+        yield "head " + " ".join(head)
         after = position + 1
         yield "next " + (self.letters[after] if after in printed.on_line[line] else "$")
         for side, other in (("over", line - 1), ("under", line + 1)):
@@ -144,10 +146,14 @@ class Context:
 
     def __init__(self, label: str, examples: list[tuple[Surroundings, list[Match]]]) -> None:
         self.label = label
-        self.weights = {_NAMED: _NAMED_WEIGHT}
+        self.weights = _PRIOR
         examples = [(around, matches) for around, matches in examples if matches]
         if any(len(matches) > 1 for _, matches in examples):
             self._fit(examples)
+
+    @property
+    def has_learned(self) -> bool:
+        return self.weights is not _PRIOR
 
     def score(self, around: Surroundings, match: Match) -> float:
         features = around.features(match.anchor, self.label)
@@ -160,7 +166,7 @@ class Context:
             for match in matches:
                 for feature in around.features(match.anchor, self.label):
                     seen_in[feature].add(id(around))
-        names = [_NAMED, *(name for name in seen_in if len(seen_in[name]) > 1 and name != _NAMED)]
+        names = list({**_PRIOR, **{name: 0.0 for name in seen_in if len(seen_in[name]) > 1}})
         index = {name: number for number, name in enumerate(names)}
         if len({id(around) for around, _ in examples}) < 2:
             return
@@ -176,8 +182,7 @@ class Context:
         group, fit = (np.array(column) for column in zip(*words, strict=True))
         word, feature = np.array(cells, dtype=np.intp).reshape(-1, 2).T
 
-        prior = np.zeros(len(names))
-        prior[0] = _NAMED_WEIGHT
+        prior = np.array([_PRIOR.get(name, 0.0) for name in names])
         weights, squares = prior.copy(), np.ones(len(names))
         for _ in range(_STEPS):
             odds = np.exp(np.bincount(word, weights[feature], len(words)))

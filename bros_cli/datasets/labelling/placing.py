@@ -135,7 +135,7 @@ class _Search:
         if self.types[label] not in ("number", "amount", "date") or len(worths) < 2:
             return False
         second, best = sorted(worths)[-2:]
-        return best <= 0 and best - second < _TIE and len(context.weights) == 1
+        return best - second < _TIE and not context.has_learned
 
     def _words(self, match: Match | None) -> tuple[int, ...]:
         return tuple(self.printed.words[at] for at in match.positions) if match else ()
