@@ -11,6 +11,7 @@ from typer.core import TyperGroup
 from bros_cli import __version__
 from bros_cli.commands.convert import convert
 from bros_cli.commands.doctor import doctor
+from bros_cli.commands.evaluate import evaluate
 from bros_cli.commands.export import export
 from bros_cli.commands.extract import extract
 from bros_cli.commands.finetune import finetune
@@ -77,6 +78,7 @@ app.command()(ocr)
 app.command()(label)
 app.command()(pretrain)
 app.command()(finetune)
+app.command()(evaluate)
 app.command()(export)
 app.command()(synth)
 app.command()(convert)

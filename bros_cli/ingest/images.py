@@ -76,7 +76,7 @@ def _viewed(file: Image.Image) -> tuple[Image.Image, tuple[int, int]]:
     """The frame made ready for OCR, and its full size."""
     check_limit(file.width * file.height, MAX_PIXELS, "pixels")
     width, height = file.size
-    across, down = file.info.get("dpi", (1, 1))
+    across, down = map(float, file.info.get("dpi", (1, 1)))
     if file.format == "TIFF" and down and 1.5 < across / down < 2.5:
         height = round(height * across / down)  # a fax's pixels are twice as tall as wide
     scale = min(math.sqrt(PIXEL_BUDGET / (width * height)), 1)

@@ -57,7 +57,9 @@ def _word_starts(glyphs: Glyphs) -> Bools:
     ends = ~same_line | glyphs.after_space[1:] | (gaps > np.where(pause, _TOUCHING, _WIDE))
     # A cell's text may run into the next cell's. Accents and ligatures overlap by design.
     plain = (glyphs.codes < 0x7F) & (glyphs.codes != ord("`"))
-    overlaps = (gaps < np.where(pause, -0.25, -0.45)) & (after[0] != before[0])
+    # So do kerned and italic letters, most of all the small ones.
+    slight = (pause | (glyphs.codes[1:] < ord("a"))) & (glyphs.codes[:-1] != ord("f"))
+    overlaps = (gaps < np.where(slight, -0.33, -0.5)) & (after[0] != before[0])
     ends |= overlaps & plain[:-1] & plain[1:]
 
     apart = same_line & (gaps > _TOUCHING) & (gaps < _LETTER_SPACED) & (after[0] > before[0])
