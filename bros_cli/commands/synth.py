@@ -1,6 +1,5 @@
 """`bros synth`: labelled synthetic documents."""
 
-import os
 import re
 from contextlib import closing
 from pathlib import Path
@@ -34,6 +33,7 @@ def synth(
 ) -> None:
     """Make labelled synthetic invoices, receipts and other pages."""
     from bros_cli.datasets.synth.generate import LANGUAGES, synthesize_lines
+    from bros_cli.ingest.limits import usable_cores
 
     languages = [code for codes in lang or LANGUAGES for code in re.split("[,+]", codes.lower())]
     for code in languages:
@@ -41,7 +41,7 @@ def synth(
             raise UsageError(f"--lang {code!r} is none of {', '.join(LANGUAGES)}")
     if pdf:
         pdf.mkdir(parents=True, exist_ok=True)
-    batches = synthesize_lines(count, seed, languages, jobs or os.cpu_count() or 1, pdf)
+    batches = synthesize_lines(count, seed, languages, jobs or usable_cores(), pdf)
     with (
         open_output(output) as file,
         progress("Documents", count, quiet) as advance,

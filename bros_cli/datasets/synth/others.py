@@ -157,7 +157,7 @@ def _form(pen: Pen, sheet: Sheet) -> None:
         sheet.add(
             pen.listing(unique, sheet.width, LEFT, dice.pick(("aligned", "columns"))), pen.gap
         )
-    for _ in range(dice.between(2, 7)):
+    for _ in range(dice.between(3, 10)):
         if sheet.room < 110:
             break
         if dice.chance(0.25):

@@ -141,8 +141,9 @@ class Pen:
         if form == "aligned":
             return self._aligned(entries, width, align)
         if form == "stacked":
-            tiles = self._tiles(entries, width, align)
-            return stack(tiles, self.body.size * self.dice.uniform(0.2, 1.1), align)
+            gap = self.dice.triangular(0, 5, 0)
+            tiles = self._tiles(entries, width, align, gap)
+            return stack(tiles, gap + self.body.size * self.dice.uniform(0.1, 1.1), align)
         if form == "columns":
             half = (len(entries) + 1) // 2
             halves = [
@@ -152,8 +153,10 @@ class Pen:
             return grid([halves], [LEFT, self.dice.pick((LEFT, RIGHT))], 20, width=width)
         return self._tiled(entries, width)
 
-    def _tiles(self, entries: Sequence[Entry], width: float, align: float) -> list[Block]:
-        colon, gap = self.dice.pick(("", "", self.colon)), self.dice.triangular(0, 10, 0)
+    def _tiles(
+        self, entries: Sequence[Entry], width: float, align: float, gap: float
+    ) -> list[Block]:
+        colon = self.dice.pick(("", "", self.colon))
         pairs = [pair(label and label + colon, value) for label, value in entries]
         return [
             stack(
@@ -172,10 +175,12 @@ class Pen:
         most = max(2, int(width / (self.body.size * self.dice.uniform(8, 12))))
         count = -(-len(entries) // -(-len(entries) // most))
         align = self.dice.weighted({LEFT: 6, CENTRE: 3, RIGHT: 1})
-        tiles = self._tiles(entries, width / count * 1.2, align) + [EMPTY] * (-len(entries) % count)
+        gap = self.dice.triangular(0, 12, 0)
+        tiles = self._tiles(entries, width / count * 1.2, align, gap)
+        tiles += [EMPTY] * (-len(entries) % count)
         rows = [tiles[start : start + count] for start in range(0, len(tiles), count)]
         filled = width * self.dice.pick((1, 1, 0.75, 0))
-        return grid(rows, [align] * count, self.body.size * 1.6, self.body.size * 0.8, filled)
+        return grid(rows, [align] * count, self.body.size * 1.6, gap + self.body.size * 0.5, filled)
 
     def _aligned(self, entries: Sequence[Entry], width: float, align: float) -> Block:
         dice, size = self.dice, self.body.size

@@ -91,7 +91,7 @@ class Sale:
             quantity = 1.0 if single else self._quantity(till)
             worth = level * dice.spread(0.25, 4) / max(1, quantity / 20)
             price = rounded(max(1, round(worth / step)) * step) or 100
-            price *= dice.weighted({1: 96, 0: 1.5, -1: 2.5 * bool(items)})
+            price *= dice.weighted({1: 96, 0: 2 * bool(items), -1: 2 * bool(items)})
             if price < 0:
                 quantity, price = 1.0, -rounded(abs(items[0].amount) * dice.pick((0.1, 0.2, 0.5)))
             if sign < 0:

@@ -42,7 +42,9 @@ class Table:
         self.notes_key = dice.weighted(_NOTES)
         self.note_style = self.style.scaled(dice.pick((1, 0.9, 0.8)))
         self.form = dice.weighted({"plain": 80, "notes across": 12, "name above": 4, "prose": 4})
-        self.coded_names = "code" not in self.names and dice.chance(0.06)
+        self.prefix = dice.weighted(
+            {"": 93, "[{code}]": 2.5, "{code} -": 2.5, "{day}": 1, "{day}:": 1}
+        )
         self.underlines = dice.weighted({"": 94, "quantity": 2, "unit_price": 2, "amount": 2})
         self.has_header = dice.chance(0.97 if len(self.names) > 2 else 0.75)
 
@@ -161,9 +163,10 @@ class Table:
         indent, align = sum(self.widths[:at]) + self.gap * at, self.aligns[at]
         across = (self.width - indent) * 0.85
         name, notes = plain(item.description, mark), self._notes(mark)
-        if self.coded_names:
-            form = "[{}]" if self.level else "{} -"
-            name = plain(form.format(self.columns.code()), mark) + name
+        if self.prefix:
+            name = (
+                plain(self.prefix.format(code=self.columns.code(), day=self.pen.day()), mark) + name
+            )
         if self.form == "prose":
             name, notes = name + [token for note in notes for token in note], []
         room = across if self.form == "notes across" else self.widths[at]
