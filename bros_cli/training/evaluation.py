@@ -1,15 +1,21 @@
-"""Scores a model on labelled documents, with their words in each of several orders."""
+"""Scores a model on labelled documents in several word orders, or against a table of values."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
+from bros_cli.codec.schema import Schema
+from bros_cli.datasets.labelling.comparing import ITEMS, Extracted, Found, compare
+from bros_cli.datasets.labelling.table import ValueTable
 from bros_cli.document import Document
 from bros_cli.errors import InputError
 from bros_cli.extraction.extractor import Extractor
+from bros_cli.extraction.results import Result
 from bros_cli.training.orders import reorder
-from bros_cli.training.scores import Scores
+from bros_cli.training.scores import Scores, summarise
 from bros_cli.training.settings import Order
 
 
@@ -34,3 +40,29 @@ def evaluate(
             f"({', '.join(extractor.schema.by_name)}); is --model the right one?"
         )
     return {order: tally.summary() for order, tally in scores.items()}
+
+
+def evaluate_values(results: Iterable[Result], schema: Schema, table: ValueTable) -> dict[str, Any]:
+    """Scores of `values` and of whole `items`, the `misses`, and `warnings` of what was left out."""
+    comparison = compare(table, (_extracted(result, schema) for result in results))
+    if not (comparison.fields or comparison.items.wanted):
+        raise InputError(f"{table.name}: nothing to score; {'; '.join(comparison.warnings)}")
+    fields = {label: Counter(asdict(tally)) for label, tally in comparison.fields.items()}
+    return {
+        "values": summarise(fields),
+        "items": summarise({ITEMS: Counter(asdict(comparison.items))}),
+        "misses": [miss._asdict() for miss in comparison.misses],
+        "warnings": comparison.warnings,
+    }
+
+
+def _extracted(result: Result, schema: Schema) -> Extracted:
+    return Extracted(
+        result.source,
+        {
+            name: [Found(one.value, one.text) for one in result.all_of(name)]
+            for name in result.fields
+        },
+        [{name: Found(one.value, one.text) for name, one in item.items()} for item in result.items],
+        {label.name: label.type for label in schema.labels},
+    )

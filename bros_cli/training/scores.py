@@ -6,6 +6,7 @@ from typing import Any
 
 from bros_cli.document import Document, Link
 
+KINDS = ("entities", "links_paper", "links_given_entities", "links_end_to_end")
 Labelled = set[tuple[str, Hashable]]
 
 
@@ -19,12 +20,16 @@ class Tally:
                 self.labels[label][kind] += 1
 
     def summary(self) -> dict[str, Any]:
-        """Micro averages, and the same for each label."""
-        labels = {label: measures(counts) for label, counts in sorted(self.labels.items())}
-        return measures(sum(self.labels.values(), Counter())) | {"labels": labels}
+        return summarise(self.labels)
 
 
-def measures(counts: Counter[str]) -> dict[str, Any]:
+def summarise(labels: dict[str, Counter[str]]) -> dict[str, Any]:
+    """Micro averages of what was right, found and wanted, and the same for each label."""
+    each = {label: _measures(counts) for label, counts in sorted(labels.items())}
+    return _measures(sum(labels.values(), Counter())) | {"labels": each}
+
+
+def _measures(counts: Counter[str]) -> dict[str, Any]:
     right, found, wanted = counts["right"], counts["found"], counts["wanted"]
     return {
         "precision": right / max(found, 1),
@@ -38,8 +43,7 @@ class Scores:
     """Links count three ways: by first words, given the gold entities, and end to end."""
 
     def __init__(self) -> None:
-        kinds = ("entities", "links_paper", "links_given_entities", "links_end_to_end")
-        self.tallies = {kind: Tally() for kind in kinds}
+        self.tallies = {kind: Tally() for kind in KINDS}
 
     def add(self, gold: Document, found: Document, links_between_gold: list[Link]) -> None:
         """Only labels that `gold` was annotated for are scored."""
