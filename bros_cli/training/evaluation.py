@@ -43,7 +43,7 @@ def evaluate(
 
 
 def evaluate_values(results: Iterable[Result], schema: Schema, table: ValueTable) -> dict[str, Any]:
-    """Scores of `values` and of whole `items`, the `misses`, and `warnings` of what was left out."""
+    """Scores of `values` and of whole `items`, the `misses`, and `warnings` of any left out."""
     comparison = compare(table, (_extracted(result, schema) for result in results))
     if not (comparison.fields or comparison.items.wanted):
         raise InputError(f"{table.name}: nothing to score; {'; '.join(comparison.warnings)}")
