@@ -56,10 +56,9 @@ def test_something_similar_is_not_taken_for_the_value(value, line):
 
 
 def test_only_a_blank_cell_teaches_that_a_field_is_absent():
-    full, blank, unknown, missed = label_all(
-        *(("Order PO-123", {"order": value}) for value in ("PO-123", "", "?", "XY-999"))
-    )
-    assert [one.annotated for one in (full, blank, unknown, missed)] == [["order"]] * 2 + [[]] * 2
+    values = ("PO-123", "", "?", "#REF!", "XY-999")
+    documents = label_all(*(("Order PO-123", {"order": value}) for value in values))
+    assert [one.annotated for one in documents] == [["order"]] * 2 + [[]] * 3
 
 
 def test_a_column_that_is_never_printed_teaches_nothing():

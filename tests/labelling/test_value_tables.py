@@ -42,6 +42,8 @@ SAVED = {
         "2026-03-25", "3/25/2026 0:00"
     ),
     "money": CLEAN.replace("1234.5", '"€1,234.50"').replace(",7,", ",€7.00,"),
+    "day counts": CLEAN.replace("2026-03-04", "46085").replace("2026-03-25", "46106"),
+    "exponents": CLEAN.replace("1234.5", "1.2345E+03"),
     "merged cells": CLEAN.replace("a.pdf,2026-03-04,1234.5,Rice", ",,,Rice"),
     "no suffix": CLEAN.replace(".pdf", ""),
     "another machine's paths": CLEAN.replace("\na.pdf", "\nC:\\Scans\\A.PDF"),

@@ -50,7 +50,8 @@ def _corrected(original: Document, results: list[Json]) -> Document:
     regions = [one for one in results if one["type"] == "rectanglelabels"]
     regions = [region for region in regions if region["value"]["rectanglelabels"]]
     words_of = _words_by_region(original, regions)
-    entities, index, notices, unsure = [], dict[str, int](), [], set[str]()
+    entities: list[Entity] = []
+    index, notices, unsure = dict[str, int](), [], set[str]()
     for region in regions:
         label = region["value"]["rectanglelabels"][0]
         if words := words_of[region["id"]]:
@@ -66,19 +67,19 @@ def _corrected(original: Document, results: list[Json]) -> Document:
         for choice in one["value"]["choices"][:1]
     ]
     links = _links(original, entities, index, [one for one in results if one["type"] == "relation"])
-    annotated = None
-    if original.annotated is not None or unsure:
-        before = original.annotated or [one.label for one in (*original.entities, *original.links)]
-        drawn = [one.label for one in (*entities, *links, *categories)]
-        annotated = [label for label in dict.fromkeys(before + drawn) if label not in unsure]
-    return replace(
-        original,
-        entities=entities,
-        links=links,
-        categories=categories,
-        annotated=annotated,
-        warnings=notices,
+    document = replace(
+        original, entities=entities, links=links, categories=categories, warnings=notices
     )
+    if original.annotated is not None or unsure:
+        labels = [*(original.annotated or _labels(original)), *_labels(document)]
+        document.annotated = [label for label in dict.fromkeys(labels) if label not in unsure]
+    return document
+
+
+def _labels(document: Document) -> Iterator[str]:
+    yield from (entity.label for entity in document.entities)
+    yield from (link.label for link in document.links)
+    yield from (category.label for category in document.categories)
 
 
 def _words_by_region(document: Document, regions: list[Json]) -> dict[str, tuple[int, ...]]:

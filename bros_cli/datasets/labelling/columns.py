@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -16,6 +16,10 @@ from bros_cli.values.numbers import NumberReading, number_readings
 from bros_cli.values.text import plain, squeeze
 
 _BARE_NUMBER = re.compile(r"[-+(]? ?[.,]?\d[\d.,' ]*[-)%]?")
+_EXPONENT = re.compile(r"-?\d([.,]\d+)?[Ee][-+]\d\d")
+# A date that has lost its format in a spreadsheet is a count of days: here, 1954 to 2064.
+_DAY_COUNT = re.compile(r"[2-5]\d{4}")
+_DAY_ZERO = date(1899, 12, 30)
 _CENTS = re.compile(r"\d[.,] ?(\d\d(?![\d%]| %)|-)")
 _MOST = 0.8
 
@@ -38,11 +42,15 @@ def without_currency(text: str) -> str:
 
 
 def _as_number(text: str) -> list[NumberReading]:
+    if _EXPONENT.fullmatch(text):
+        return [NumberReading(Decimal(text.replace(",", ".")), None)]
     bare = without_currency(text)
     return number_readings(bare) if _BARE_NUMBER.fullmatch(bare) else []
 
 
 def _as_date(text: str) -> list[DateReading]:
+    if _DAY_COUNT.fullmatch(text):
+        return [DateReading(_DAY_ZERO + timedelta(int(text)))]
     if len(text) > 40 or (text.isdigit() and len(text) != 8):
         return []
     readings = date_readings(text)
@@ -87,8 +95,8 @@ def _looks_like_code(text: str) -> bool:
 def column_type(column: dict[str, Known]) -> ValueType:
     """Any column of numbers is a `number` here; see `printed_type`."""
     texts = list(column)
-    all_digits = all(map(str.isdigit, texts))
-    if _mostly(lambda text: column[text].dates, texts, 1 if all_digits else _MOST):
+    share = 1 if all(map(str.isdigit, texts)) else _MOST
+    if _mostly(lambda text: column[text].dates and not _DAY_COUNT.fullmatch(text), texts, share):
         return "date"
     if _mostly(lambda text: column[text].numbers, texts):
         return "number"
@@ -100,6 +108,11 @@ def column_type(column: dict[str, Known]) -> ValueType:
 def printed_type(found: list[tuple[Known, str]]) -> ValueType:
     """A spreadsheet shows 1200 for a sum, a count and an id alike; the pages tell them apart."""
     printed = [text for _, text in found]
+    if (
+        sum(bool(known.dates and _as_date(text)) and not text.isdigit() for known, text in found)
+        > len(found) / 2
+    ):
+        return "date"
     if _mostly(lambda text: _CENTS.search(text) or without_currency(text) != text, printed, 0.6):
         return "amount"
     whole = all(number % 1 == 0 for known, _ in found for number in known.numbers)

@@ -179,16 +179,16 @@ class Context:
                 features = around.features(position, self.label)
                 cells += [(len(words), index[name]) for name in features if name in index]
                 words.append((example, fit))
-        group, fit = (np.array(column) for column in zip(*words, strict=True))
-        word, feature = np.array(cells, dtype=np.intp).reshape(-1, 2).T
+        group, fit = (np.array(part) for part in zip(*words, strict=True))
+        word, column = np.array(cells, dtype=np.intp).reshape(-1, 2).T
 
         prior = np.array([_PRIOR.get(name, 0.0) for name in names])
         weights, squares = prior.copy(), np.ones(len(names))
         for _ in range(_STEPS):
-            odds = np.exp(np.bincount(word, weights[feature], len(words)))
+            odds = np.exp(np.bincount(word, weights[column], len(words)))
             meant = odds * fit
             pull = meant / np.bincount(group, meant)[group] - odds / np.bincount(group, odds)[group]
-            gradient = np.bincount(feature, pull[word], len(names)) - _DECAY * (weights - prior)
+            gradient = np.bincount(column, pull[word], len(names)) - _DECAY * (weights - prior)
             squares += gradient**2
             weights += _RATE * gradient / np.sqrt(squares)
         self.weights = dict(zip(names, weights.tolist(), strict=True))

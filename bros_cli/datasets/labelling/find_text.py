@@ -34,7 +34,7 @@ class Texts:
         exact = squeeze(value)
         target = exact.translate(_SAME_SHAPE)
         allowed = int(len(target) * (_CODE_ERRORS if is_code else _TEXT_ERRORS))
-        matches = []
+        matches: list[Match] = []
         for start in self._starts(target, allowed) if target else ():
             chains = [start]
             while chains:
@@ -115,7 +115,7 @@ class Texts:
         if errors > allowed:
             return None
         read = "".join(printed.squeezed[position] for position in positions)[cut:][: len(text)]
-        cost += _COST_OF_ALL_WRONG * (errors + Indel.distance(read, exact)) / 2 / len(exact)
+        cost += _COST_OF_ALL_WRONG * (2 * errors + Indel.distance(read, exact)) / 3 / len(exact)
         cost += _IN_PHRASE * (printed.joined(last) and printed.texts[last][-1].isalnum())
         cost += _WRAPPED * (printed.lines[last] - printed.lines[first])
         return Match(positions, cost, first)

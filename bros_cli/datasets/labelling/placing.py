@@ -84,7 +84,7 @@ class _Search:
         if kind == "date" and value.dates:
             matches = find_date(self.printed, value.dates)
         elif kind in ("number", "amount") and value.numbers:
-            matches = self._figures.find(value.numbers)
+            matches = self._figures.find(value.numbers) or find_date(self.printed, value.dates)
             # A long run of digits may be an id, printed in groups.
             if not matches and value.text.isdigit() and len(value.text) > 5:
                 matches = self._texts.find(value.text, is_code=True)
@@ -181,7 +181,7 @@ def _annotate(
     table: ValueTable,
     types: dict[str, ValueType],
 ) -> Document:
-    entities, links, heads = [], [], dict[int, int]()
+    entities, links, heads = list[Entity](), list[Link](), dict[int, int]()
     for label, _, item, words, *_ in placements:
         if words:
             if item is not None and heads.setdefault(item, len(entities)) != len(entities):

@@ -1,5 +1,6 @@
 """A table of known values: one record for each file, with its fields and its items."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -15,7 +16,8 @@ from bros_cli.errors import InputError
 UNKNOWN = "?"
 # Columns that have no words of their own: a currency is read from the amounts.
 CATEGORY, CURRENCY = "document_type", "currency"
-_NOTHING = frozenset(["n/a", "#n/a", "null", "nan"])
+_FAILED_FORMULA = re.compile(r"#(N/A|[A-Z/0]+[!?])")
+_NOTHING = frozenset(["n/a", "null", "nan"])
 
 
 @dataclass
@@ -98,9 +100,9 @@ def build_table(rows: list[Row], name: str) -> ValueTable:
     files = _rows_by_file(rows, name)
     headers = list(dict.fromkeys(header for row in rows for header in row.cells if header != FILE))
     several = _several_values(files, headers, name)
-    item_headers = [header for header in headers if header.startswith(ITEM)]
+    item_headers = [header for header in headers if header.startswith(ITEM)] or several
     # One column with several values is a list; two or more are an item's cells.
-    item_headers = item_headers or (several if len(several) > 1 else [])
+    item_headers = item_headers if len(item_headers) > 1 else []
     labels = _labels(headers, name)
     texts = {
         header: [text for text in _values(rows, header) if text != UNKNOWN] for header in headers
@@ -132,7 +134,8 @@ def build_table(rows: list[Row], name: str) -> ValueTable:
 
 def _values(rows: list[Row], header: str) -> list[str]:
     """The different values of a column, without the dashes and the like that stand for none."""
-    texts = dict.fromkeys(text for row in rows for text in row.cells.get(header, ()))
+    cells = (text for row in rows for text in row.cells.get(header, ()))
+    texts = dict.fromkeys(UNKNOWN if _FAILED_FORMULA.fullmatch(text) else text for text in cells)
     return [text for text in texts if text.strip("-–—.") and text.lower() not in _NOTHING]
 
 
@@ -163,7 +166,7 @@ def _several_values(files: dict[str, list[Row]], headers: list[str], name: str) 
         if declared or len(changing) < max(min(2, len(files)), len(files) / 5):
             file, rows = changing[0]
             first, second = _values(rows, header)[:2]
-            later = next(row for row in rows if second in row.cells.get(header, ()))
+            later = next(row for row in rows if second in _values([row], header))
             raise InputError(
                 f"{name}, {later.where}: {file!r} has a second {header}, {second!r} after "
                 f"{first!r}; remove one, or name the column {ITEM}{header} if it is an item's"
