@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bros_cli.datasets.synth.blocks import LEFT, Block, beside, line, paragraph, stack
+from bros_cli.datasets.synth.blocks import LEFT, Block, beside, line, lines, paragraph, stack
 from bros_cli.datasets.synth.parties import Party
 from bros_cli.datasets.synth.pen import Entry, Pen
 from bros_cli.datasets.synth.text import Text, glue, inline, join, pair_lines, plain
@@ -24,7 +24,7 @@ class Card:
             first, *entries = entries
             after.append(pen.phrase(first))
         texts = [*before, self.name, *after, *self._reflowed(width)]
-        if self.heading and not self.party.is_person and dice.chance(0.02):
+        if self.heading and dice.chance(0.03):
             texts = [*before, join(texts[len(before) :], ",")]
         key: Text = []
         if self.heading and any(texts):
@@ -37,6 +37,10 @@ class Card:
             paragraph(text, named if index == len(before) else pen.body, width, align)
             for index, text in enumerate(texts)
         ]
+        name = texts[len(before)]
+        if len(name) > 2 and not self.party.is_person and dice.chance(0.06):
+            cut = dice.between(1, len(name) - 1)
+            blocks[len(before)] = lines([name[:cut], name[cut:]], named, width, align)
         if dice.chance(0.5 if name_size > 1 else 0.1):
             blocks.insert(len(before) + 1, Block(0, dice.uniform(1, 14)))
         forms = {"inline": 8, "aligned": 2, "running": 5 if width > 330 else 0.4, "stacked": 0.2}

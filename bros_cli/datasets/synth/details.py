@@ -60,7 +60,7 @@ def details(letterhead: Letterhead, fields: list[str]) -> list[Entry]:
         entries.insert(dice.between(dice.chance(0.8), len(entries) + 1), extra)
     if dice.chance(0.1):
         entries.append(bill.closing_entry())
-    return _printed(letterhead, entries, dice.chance(0.1))
+    return _printed(letterhead, entries, dice.chance(0.13))
 
 
 def strip(letterhead: Letterhead, fields: list[str]) -> list[Entry]:
@@ -74,4 +74,10 @@ def strip(letterhead: Letterhead, fields: list[str]) -> list[Entry]:
 
 def _printed(letterhead: Letterhead, entries: list[Entry], blanks: bool) -> list[Entry]:
     """A form prints some labels even when it has nothing to put beside them."""
-    return [entry for entry in entries if entry[1] or (blanks and letterhead.dice.chance(0.7))]
+    dice = letterhead.dice
+    nothing = letterhead.pen.words("nothing") if dice.chance(0.4) else ""
+    return [
+        (label, value or plain(nothing))
+        for label, value in entries
+        if value or (blanks and dice.chance(0.7))
+    ]

@@ -127,7 +127,7 @@ class Heading:
         match letter:
             case "L":
                 return letterhead.logo(width, align)
-            case "S" | "s" | "F":
+            case "S" | "s" | "F" if letterhead.seller_on_top:
                 headed = dice.chance({"S": 0.12, "s": 0.02, "F": 0.8}[letter])
                 return letterhead.seller(width, align, headed)
             case "B" | "b":

@@ -128,6 +128,7 @@ def _ending(heading: Heading, width: float, table: Table | None) -> list[Block]:
         "payment": 1.0,
         "remarks": 1.0,
         "remit": 0.04,
+        "seller": heading.letterhead.seller_at_end,
         "history": 0.02,
         "signature": 0.7 if indian else 0.14,
     }
@@ -172,6 +173,8 @@ def _part(heading: Heading, name: str, width: float) -> Block:
             return closing.note(bill, "in_words", [bill.say("in_words_value")], width)
         case "remit":
             return letterhead.remit_to(width, LEFT)
+        case "seller":
+            return letterhead.seller(width, LEFT, bill.dice.chance(0.5))
         case "history":
             return closing.side_table(bill, width)
         case "signature":

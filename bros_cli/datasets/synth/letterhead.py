@@ -28,13 +28,15 @@ class Letterhead:
         dice, continental = bill.dice, bill.pen.words.language != "en"
         self.seller_on_top = dice.chance(0.68 if bill.pen.words.language == "de" else 0.88)
         self.has_sender_line = dice.chance(0.65 if bill.pen.words.language == "de" else 0.05)
-        self.has_footer = not self.seller_on_top or dice.chance(
+        self.seller_at_end = not self.seller_on_top and dice.chance(0.08 if continental else 0.35)
+        self.must_be_in_footer = not (self.seller_on_top or self.seller_at_end)
+        self.has_footer = self.must_be_in_footer or dice.chance(
             (0.55 if continental else 0.24) * min(bill.detail, 1.3)
         )
         self.has_address = {"seller": dice.chance(0.92), "buyer": dice.chance(0.88)}
         self.tax_id_place = dice.weighted(
             {
-                "top": 6 * self.seller_on_top,
+                "top": 6 * (not self.must_be_in_footer),
                 "footer": 7 * self.has_footer,
                 "details": 1,
                 "bank": 0.6,
@@ -80,7 +82,14 @@ class Letterhead:
 
     def bank_entries(self) -> list[Entry]:
         bill = self.bill
-        chances = {"bank": 0.7, "holder": 0.35, "account": 0.12, "branch_code": 0.08, "bic": 0.75}
+        chances = {
+            "bank": 0.7,
+            "holder": 0.35,
+            "account": 0.12,
+            "branch_code": 0.08,
+            "bic": 0.75,
+            "bank_address": 0.12,
+        }
         if not bill.has("iban"):
             chances |= {"account": 1.0, "branch_code": 0.75, "bic": 0.25}
         entries = [bill.decoy(key) for key in self.dice.each(chances)]
@@ -104,8 +113,6 @@ class Letterhead:
 
     def seller(self, width: float, align: float, headed: bool) -> Block:
         bill, dice = self.bill, self.dice
-        if not self.seller_on_top:
-            return EMPTY
         entries = self.contact_entries(bill.seller, min(1.3, 0.3 + bill.detail * 0.7))
         if self.tax_id_place == "top" or dice.chance(0.15):
             ids = self.tax_entries()
@@ -118,7 +125,13 @@ class Letterhead:
             if dice.chance(0.7 if headed else 0.4)
             else dice.uniform(1.1, 1.5 if headed else 2.3)
         )
-        in_logo = self.has_logo and self.logo_form == "name" and not headed and dice.chance(0.55)
+        in_logo = (
+            self.seller_on_top
+            and self.has_logo
+            and self.logo_form == "name"
+            and not headed
+            and dice.chance(0.55)
+        )
         name = [] if in_logo else bill.fact("seller_name")
         return self._block(bill.seller, name, heading, entries, size, width, align)
 
@@ -128,6 +141,8 @@ class Letterhead:
         if self.buyer_tax_id_place == "top":
             entries += self._tax_id(bill.buyer)
         entries += map(bill.decoy, dice.each({"customer": 0.07, "registry": 0.06}, bill.detail))
+        if dice.chance(0.015):
+            entries.append((self.pen.label("iban"), plain(bill.buyer.iban())))
         heading = self.pen.label("bill_to") if headed else ""
         size = 1.0 if dice.chance(0.75) else dice.uniform(1.05, 1.4)
         entries = dice.jumbled(entries, 2)
@@ -152,6 +167,8 @@ class Letterhead:
                 party.address = bill.buyer.address
         name = plain(party.name) if dice.chance(0.88) else []
         entries = self.contact_entries(party, 0.15)
+        if bill.has("buyer_tax_id") and dice.chance(0.15):
+            entries.append((self.pen.label("tax_id_label"), plain(bill.buyer.tax_id)))
         return self._block(party, name, self.pen.label("ship_to"), entries, 1.0, width, align)
 
     def remit_to(self, width: float, align: float) -> Block:
@@ -172,7 +189,7 @@ class Letterhead:
             legal += self.tax_entries()
         groups += dice.jumbled([legal, self.bank_entries() if self.bank_in_footer else []], 3)
         texts = [list(map(pen.phrase, group)) for group in groups if group]
-        named = not self.seller_on_top or dice.chance(0.7)
+        named = self.must_be_in_footer or dice.chance(0.7)
         if dice.chance(0.5):
             texts = [[bill.fact("seller_name"), *self.address(bill.seller)]] * named + texts
             columns = [lines(text, pen.small, width / len(texts) * 1.3) for text in texts]

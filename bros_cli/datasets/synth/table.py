@@ -45,6 +45,7 @@ class Table:
         self.prefix = dice.weighted(
             {"": 93, "[{code}]": 2.5, "{code} -": 2.5, "{day}": 1, "{day}:": 1}
         )
+        self.numbered = "position" not in self.names and dice.chance(0.025)
         self.underlines = dice.weighted({"": 94, "quantity": 2, "unit_price": 2, "amount": 2})
         self.has_header = dice.chance(0.97 if len(self.names) > 2 else 0.75)
 
@@ -167,6 +168,8 @@ class Table:
             name = (
                 plain(self.prefix.format(code=self.columns.code(), day=self.pen.day()), mark) + name
             )
+        if self.numbered:
+            name = plain(f"{index + 1}.") + name
         if self.form == "prose":
             name, notes = name + [token for note in notes for token in note], []
         room = across if self.form == "notes across" else self.widths[at]

@@ -75,7 +75,9 @@ def _tax_entries(bill: Bill) -> list[Entry]:
     dice, pen, sale = bill.dice, bill.pen, bill.sale
     if not sale.taxes:
         zero = (pen.label("tax_sum", tax=sale.tax_name), bill.money(0, "tax"))
-        return [zero] if dice.chance(0.22) else []
+        if dice.chance(0.2):
+            zero = (zero[0], plain(pen.words("nothing")) if dice.chance(0.7) else [])
+        return [zero] if dice.chance(0.27) else []
     several = len(sale.taxes) > 1
     whole = (
         pen.label("included_tax" if sale.inclusive else "tax_sum", tax=sale.tax_name, rate=""),
@@ -125,7 +127,8 @@ def totals(bill: Bill, width: float) -> Block:
     stressed = dice.pick((["amount_due"], ["total"], ["total", "amount_due"]))
     rows = []
     for label, amount in entries:
-        mark = amount[0][1]
+        mark = amount[0][1] if amount else None
+
         style = large if mark and mark.label in stressed else pen.body
         middle: Text = []
         if apart and len(amount) > 1 and amount[0][0] == pen.numbers.symbol:
