@@ -1,8 +1,22 @@
 """Where the model runs, and in what precision."""
 
+import ctypes
+import platform
+
 import torch
 
 from bros_cli.errors import MissingError, UsageError
+
+
+_MALLOC_TRIM_THRESHOLD, _MALLOC_MMAP_MAX = -1, -4
+
+
+def keep_freed_memory() -> None:
+    """glibc hands large tensors back to the system, and each step pays to fault them in again."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_MALLOC_MMAP_MAX, 0)
+        mallopt(_MALLOC_TRIM_THRESHOLD, 2**31 - 1)
 
 
 def choose_device(name: str) -> torch.device:
