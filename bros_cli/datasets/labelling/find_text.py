@@ -10,8 +10,6 @@ from bros_cli.datasets.labelling.printed import Match, Printed, distinct
 from bros_cli.values.text import fold, squeeze
 
 _SAME_SHAPE = str.maketrans("0li5826", "o11sbzb")
-# Shares of a value's characters that may be wrong.
-_TEXT_ERRORS, _CODE_ERRORS = 0.22, 0.13
 _COST_OF_ALL_WRONG = 25.0
 _GLUED, _IN_PHRASE, _WRAPPED = 1.0, 0.7, 0.05
 _WEB_ADDRESS = re.compile(r"\w@[\w-]+\.\w|www\.|://", re.IGNORECASE)
@@ -30,10 +28,11 @@ class Texts:
         self._phrase_ends = {phrase: last for last, phrase in enumerate(printed.phrases)}
         self._below = cache(self._words_below)
 
-    def find(self, value: str, *, is_code: bool) -> list[Match]:
+    def find(self, value: str, errors: float) -> list[Match]:
+        """`errors` is the share of the value's characters that may be wrong."""
         exact = squeeze(value)
         target = exact.translate(_SAME_SHAPE)
-        allowed = int(len(target) * (_CODE_ERRORS if is_code else _TEXT_ERRORS))
+        allowed = int(len(target) * errors)
         matches: list[Match] = []
         for start in self._starts(target, allowed) if target else ():
             chains = [start]

@@ -1,6 +1,6 @@
 """Labels documents with the words that print their known values."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -22,6 +22,7 @@ _BATCH = 1000
 # In log odds: a match this much worse than the cleanest is not considered at all.
 _WORST_COST = 4.0
 _TIE = 0.25
+_TEXT_ERRORS, _CODE_ERRORS = 0.22, 0.13
 
 
 class Placement(NamedTuple):
@@ -54,6 +55,7 @@ class _Search:
         self.record, self.types = record, types
         self.printed = Printed(document)
         self.around = Surroundings(self.printed)
+        self._in_items = Counter(cell for item in record.items for cell in item.items())
         find = cache(self._find)
         self.fields = [
             (label, value, find(label, value))
@@ -87,9 +89,14 @@ class _Search:
             matches = self._figures.find(value.numbers) or find_date(self.printed, value.dates)
             # A long run of digits may be an id, printed in groups.
             if not matches and value.text.isdigit() and len(value.text) > 5:
-                matches = self._texts.find(value.text, is_code=True)
+                matches = self._texts.find(value.text, _CODE_ERRORS)
         else:
-            matches = self._texts.find(value.text, is_code=kind != "text")
+            # A long statement's rows resemble each other, so try exact matches first.
+            wanted = self._in_items[label, value]
+            matches = self._texts.find(value.text, 0) if wanted else []
+            if sum(match.cost < _TIE for match in matches) < max(wanted, 1):
+                errors = _TEXT_ERRORS if kind == "text" else _CODE_ERRORS
+                matches = self._texts.find(value.text, errors)
         cleanest = min((match.cost for match in matches), default=0.0)
         return [match for match in matches if match.cost <= cleanest + _WORST_COST]
 
