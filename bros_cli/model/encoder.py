@@ -39,15 +39,28 @@ class Layer(nn.Module):
         self.down_norm = nn.LayerNorm(size, config.norm_eps)
         self.dropout = nn.Dropout(config.dropout)
 
-    def forward(self, hidden: Tensor, corners: CornerTerms | None, bias: Tensor | None) -> Tensor:
+    def forward(
+        self,
+        hidden: Tensor,
+        corners: CornerTerms | None,
+        bias: Tensor | None,
+        lengths: list[int] | None,
+    ) -> Tensor:
+        """With `lengths`, `hidden` is one row that holds windows of those lengths end to end."""
         query, key, value = (
             part.unflatten(-1, (self.config.heads, -1)) for part in self.qkv(hidden).chunk(3, -1)
         )
         if corners is not None:
             query, key = corners.extend(query, key)
         dropout = self.config.attention_dropout if self.training else 0.0
-        mixed = self.mix(attend(query, key, value, bias, dropout))
-        hidden = self.mix_norm(hidden + self.dropout(mixed))
+        if lengths is None:
+            mixed = attend(query, key, value, bias, dropout)
+        else:
+            windows = zip(
+                *(part.split(lengths, dim=1) for part in (query, key, value)), strict=True
+            )
+            mixed = torch.cat([attend(q, k, v, None, dropout) for q, k, v in windows], dim=1)
+        hidden = self.mix_norm(hidden + self.dropout(self.mix(mixed)))
         widened = self.down(functional.gelu(self.up(hidden)))
         output: Tensor = self.down_norm(hidden + self.dropout(widened))
         return output
@@ -82,6 +95,21 @@ class Encoder(nn.Module):
         [batch, tokens, 4 or 8] and `features` [batch, tokens, FEATURES].
         """
         hidden = self.tokens(ids) + self.segment + self.places.weight[: ids.shape[1]]
+        if mask is None or ids.is_cuda or self.buckets is not None:
+            return self._encode(hidden, corners, features, mask, None)
+        # A CPU pays for every padded token, so it gets the real ones packed into one row.
+        hidden, corners, features = (rows[mask][None] for rows in (hidden, corners, features))
+        packed = self._encode(hidden, corners, features, None, mask.sum(dim=1).tolist())
+        return packed.new_zeros(*ids.shape, packed.shape[-1]).index_put((mask,), packed[0])
+
+    def _encode(
+        self,
+        hidden: Tensor,
+        corners: Tensor,
+        features: Tensor,
+        mask: Tensor | None,
+        lengths: list[int] | None,
+    ) -> Tensor:
         if self.boxes is not None:
             hidden = hidden + self.boxes(features[..., :4])
         hidden = self.norm(hidden)
@@ -89,19 +117,17 @@ class Encoder(nn.Module):
             hidden = hidden + self.features(features)
         hidden = self.dropout(hidden)
 
-        device = ids.device.type
-        dtype = (
-            torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else hidden.dtype
-        )
+        device, dtype = hidden.device.type, hidden.dtype
+        if torch.is_autocast_enabled(device):
+            dtype = torch.get_autocast_dtype(device)
         bias = None if self.buckets is None else self.buckets(features[..., :4]).to(dtype)
         if mask is not None:
             padding = (~mask[:, None, None]).to(dtype) * MASKED_SCORE
             bias = padding if bias is None else (bias + padding).contiguous()
         terms = None if self.corners is None else self.corners(corners, dtype)
         for layer in self.layers:
-            hidden = layer(hidden, terms, bias)
-        encoded: Tensor = hidden
-        return encoded
+            hidden = layer(hidden, terms, bias, lengths)
+        return hidden
 
 
 def _linear(inputs: int, outputs: int, deviation: float = 0.02) -> nn.Linear:

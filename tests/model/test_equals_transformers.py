@@ -134,3 +134,12 @@ def test_other_encoders_start_out_undisturbed(tmp_path, family):
     assert ours.config.schema == Schema()
     found = ours.encoder(ids, features[..., :4], features)
     torch.testing.assert_close(found, theirs(ids, **boxes).last_hidden_state, atol=1e-4, rtol=0)
+
+
+@pytest.mark.parametrize("relative", ["corners", "buckets"])
+def test_padding_changes_nothing(relative):
+    encoder = tiny.random_model(tiny.config(encoder={"relative": relative})).encoder
+    ids, _, features, mask = inputs("padded")
+    together = encoder(ids, features[..., :4], features, mask)[1, :15]
+    alone = encoder(ids[1:, :15], features[1:, :15, :4], features[1:, :15])[0]
+    torch.testing.assert_close(together, alone, atol=1e-5, rtol=0)
