@@ -1,7 +1,7 @@
 """INPUT arguments, for every command that takes them."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -42,7 +42,7 @@ class InputFiles:
 
     def documents(
         self, reading: ReadOptions = ReadOptions(), batch: "BatchOptions | None" = None
-    ) -> Iterator["Document"]:
+    ) -> Generator["Document"]:
         """In order, with a progress bar. Failures and warnings go to standard error."""
         from bros_cli import api
 

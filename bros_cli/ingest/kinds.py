@@ -19,7 +19,7 @@ _SIGNATURES: dict[Kind, bytes] = {
     "pdf": rb".{0,1024}%PDF-\d",
     "json": rb"\s*(\[\s*)?\{",
     "xml": rb"\s*<",
-    "tsv": rb"\s*level\tpage_num\t",
+    "tsv": rb"(?i)[^\n]{0,100}level\W{1,4}page_num\W",
 }
 _BOM = b"\xef\xbb\xbf"
 

@@ -26,7 +26,8 @@ def with_logo_words(document: Document, data: bytes, options: ReadOptions) -> Do
     known = [word for word in document.words if word.page == first.number]
     size = np.array([first.width, first.height])
     quads = np.reshape([word.quad for word in known], (-1, 4, 2)) * size
-    sheet = Sheet(*size, "text", [word.text for word in known], quads, np.ones(len(known)))
+    texts = [word.text for word in known]
+    sheet = Sheet(first.width, first.height, "text", texts, quads, np.ones(len(known)))
     with (
         closing(open_pdf(data, options.password)) as pdf,
         closing(load_page(pdf, first.number)) as page,

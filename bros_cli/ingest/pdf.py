@@ -71,11 +71,12 @@ def load_page(pdf: pdfium.PdfDocument, number: int) -> pdfium.PdfPage:
 
 
 def _read_page(page: pdfium.PdfPage, number: int, data: bytes, options: ReadOptions) -> Sheet:
-    text = Sheet(*page.get_size(), "text")
+    width, height = page.get_size()
+    text = Sheet(width, height, "text")
     if options.engine == "auto":
         glyphs = read_glyphs(page)
         unknown = glyphs.codes == UNKNOWN
-        text = join_glyphs(glyphs, text.width, text.height)
+        text = join_glyphs(glyphs, width, height)
         if unknown.sum() > _UNREADABLE_SHARE * len(unknown) or _has_unknown_word(glyphs):
             text = text.where(np.array([chr(UNKNOWN) not in word for word in text.texts], bool))
         elif not hides_words(page, text):

@@ -16,9 +16,11 @@ from bros_cli.document.geometry import Bools, Floats, Ints
 from bros_cli.ingest.limits import MAX_PAGE_WORDS, check_limit
 
 UNKNOWN = 0xFFFD
-_LINE_END_HYPHENS = (0x2, 0xFFFE, 0xAD)
-_SPACES = (9, 10, 13, 32, 0xA0, *range(0x2000, 0x200B), 0x2028, 0x2029, 0x202F, 0x205F, 0x3000)
-_INVISIBLE = (*range(0x200B, 0x2010), *range(0x202A, 0x202F), 0x2060, 0xFEFF)
+_HYPHEN, _SPACE, _INVISIBLE = 1, 2, 3
+_ROLES = np.zeros(0x10000, dtype=np.uint8)
+_ROLES[[0x2, 0xFFFE, 0xAD]] = _HYPHEN  # as PDFium and fonts write one that ends a line
+_ROLES[[9, 10, 13, 32, 0xA0, *range(0x2000, 0x200B), 0x2028, 0x2029, 0x202F, 0x3000]] = _SPACE
+_ROLES[[*range(0x200B, 0x2010), *range(0x202A, 0x202F), 0x2060, 0xFEFF]] = _INVISIBLE
 
 
 class Glyphs(NamedTuple):
@@ -49,11 +51,12 @@ def read_glyphs(page: pdfium.PdfPage) -> Glyphs:
         check_limit(count, 20 * MAX_PAGE_WORDS, "characters on one page")
         handle = ctypes.cast(layer.raw, ctypes.c_void_p).value or 0
         codes = _ask("GetUnicode", handle, np.arange(count))
-        codes[np.isin(codes, _LINE_END_HYPHENS)] = ord("-")
-        blank = np.isin(codes, _SPACES)
+        roles = _ROLES[np.minimum(codes.view(np.uint32), 0xFFFF)]
+        codes[roles == _HYPHEN] = ord("-")
+        blank = roles == _SPACE
         spaces = np.zeros(count, dtype=int)
         spaces[blank] = _ask("IsGenerated", handle, np.flatnonzero(blank)) == 0
-        kept = np.flatnonzero(~blank & ~np.isin(codes, _INVISIBLE))
+        kept = np.flatnonzero(~blank & (roles != _INVISIBLE))
         codes = _readable(codes[kept], handle, kept)
         loose = _fill("GetLooseCharBox", handle, kept, 4)
         matrices = _fill("GetMatrix", handle, kept, 6)

@@ -52,7 +52,8 @@ def _then(item: Any, outer: Floats) -> Floats:
     """The object's own matrix, followed by `outer`."""
     own = raw.FS_MATRIX()
     raw.FPDFPageObj_GetMatrix(item, ctypes.byref(own))
-    return np.array([[own.a, own.b, 0], [own.c, own.d, 0], [own.e, own.f, 1]]) @ outer
+    matrix: Floats = np.array([[own.a, own.b, 0], [own.c, own.d, 0], [own.e, own.f, 1]])
+    return matrix @ outer
 
 
 def hides_words(page: pdfium.PdfPage, text: Sheet) -> bool:

@@ -40,7 +40,7 @@ def _without_overstrikes(glyphs: Glyphs) -> Glyphs:
     again = (np.diff(glyphs.codes) == 0) & (shift > 0) & (shift < 0.4 * width)
     if not again.any():
         return glyphs
-    return Glyphs._make(column[np.append(True, ~again)] for column in glyphs)  # type: ignore[index]
+    return Glyphs._make(column[np.append(True, ~again)] for column in glyphs)
 
 
 def _word_starts(glyphs: Glyphs) -> Bools:

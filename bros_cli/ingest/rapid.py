@@ -13,6 +13,7 @@ from bros_cli.ingest.rapid_words import Reading, read_strip
 from bros_cli.ingest.sheet import Sheet, quads_along
 
 _LEGIBLE, _CERTAIN = 0.5, 0.96
+_MUCH_MISSED = 0.3  # of the lines; a barcode or a signature is less
 _SAMPLES = 5  # lines that are read both ways round to tell up from down
 _TEXT_HEIGHT = 0.75  # of a strip; makes boxes as tall as a PDF's own
 
@@ -20,7 +21,8 @@ _TEXT_HEIGHT = 0.75  # of a strip; makes boxes as tall as a PDF's own
 def read_image(image: Image.Image, threads: int) -> Sheet:
     cv2.setNumThreads(0)  # our own threads already fill the cores
     models = load_models()
-    pixels = np.asarray(cv2.cvtColor(np.asarray(image.convert("RGB")), cv2.COLOR_RGB2BGR))
+    rgb = np.asarray(image.convert("RGB"))
+    pixels: Pixels = np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR), np.uint8)
     with ThreadPoolExecutor(threads) as pool:
         each: Map = pool.map if threads > 1 else map
         strips = find_strips(models, pixels, each)
@@ -61,7 +63,7 @@ def _read(models: Models, pixels: Pixels, angle: float, strip: Strip) -> Reading
 
 def _sheet(readings: list[Reading], width: int, height: int) -> Sheet:
     texts, rows = [], []
-    for strip, confidence, words in readings:
+    for strip, confidence, words, _ in readings:
         cos, sin = strip.direction
         x, y = strip.x * cos + strip.y * sin, strip.y * cos - strip.x * sin
         reach = _TEXT_HEIGHT * strip.height / 2
@@ -71,4 +73,6 @@ def _sheet(readings: list[Reading], width: int, height: int) -> Sheet:
             rows.append((cos, sin, left, y - reach, right, y + reach, confidence))
     table = np.reshape(rows, (-1, 7))
     quads = quads_along(table[:, :2], table[:, 2:6])
-    return Sheet(width, height, "rapidocr", texts, quads, table[:, 6])
+    missed = [one for one in readings if not one.is_whole or one.confidence <= _LEGIBLE]
+    is_doubtful = len(missed) > max(_MUCH_MISSED * len(readings), 1)
+    return Sheet(width, height, "rapidocr", texts, quads, table[:, 6], is_doubtful)

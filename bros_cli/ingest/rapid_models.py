@@ -60,7 +60,7 @@ class Models:
 
     def text_map(self, pixels: Pixels) -> Floats:
         """How likely each pixel is to be in a line's core. Sides are multiples of 32."""
-        return self._detector.run(None, {"x": _network_input(pixels)})[0][0, 0]
+        return np.asarray(self._detector.run(None, {"x": _network_input(pixels)})[0][0, 0])
 
     def read_line(self, pixels: Pixels) -> Line:
         scores = self._recogniser.run(None, {"x": _network_input(pixels)})[0][0]

@@ -20,6 +20,9 @@ _MOST_SQUEEZE, _MOST_STRETCH = 0.65, 1.25
 _SPACE_CHANCE, _SPACE_WIDTH = 0.03, 0.25 * LINE_HEIGHT
 _REACH = 0.5 * LINE_HEIGHT
 _WITHIN_NUMBER = re.compile(r"(?<=\d)(?=[.,]?\d)|(?<=\d[.,])(?=\d)")
+_CJK = re.compile("[\u3040-\u9fff]")
+_WORD = re.compile(r"\S+( @[\w-]+\.[a-z]\S*)?")  # it puts a space into e-mail addresses
+_MOST_STROKES = 3.5  # that a level cut through one character meets
 _NARROW_FORMS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
@@ -27,6 +30,7 @@ class Reading(NamedTuple):
     strip: Strip
     confidence: float
     words: list[tuple[str, float, float]]  # each with its ends, as fractions of the strip
+    is_whole: bool
 
 
 def read_strip(models: Models, pixels: Pixels, strip: Strip) -> Reading:
@@ -40,7 +44,10 @@ def read_strip(models: Models, pixels: Pixels, strip: Strip) -> Reading:
         _MOST_STRETCH * natural,
     )
     line = models.read_line(resized(crop, max(round(width / _FRAME), 4) * _FRAME, LINE_HEIGHT))
-    return Reading(strip, line.confidence, _split(line, ink.any(axis=0)))
+    # Letters that it does not know, such as Cyrillic, it passes over with full confidence.
+    characters = len(line.text.replace(" ", "")) + len(_CJK.findall(line.text))
+    is_whole = strokes <= _MOST_STROKES * (characters + 1)
+    return Reading(strip, line.confidence, _split(line, ink.max(axis=0)), is_whole)
 
 
 def _ink(crop: Pixels) -> Bools:
@@ -53,7 +60,7 @@ def _ink(crop: Pixels) -> Bools:
 
 def _split(line: Line, inked: Bools) -> list[tuple[str, float, float]]:
     text, places = line.text, line.places * len(inked)
-    if not re.search("[\u3040-\u9fff]", text):  # Chinese punctuation slips into Latin lines
+    if not _CJK.search(text):  # Chinese punctuation slips into Latin lines
         text = text.translate(_NARROW_FORMS)
     blanks = np.flatnonzero(np.diff(inked, prepend=True, append=True)).reshape(-1, 2)
     wide = blanks[blanks[:, 1] - blanks[:, 0] > _SPACE_WIDTH].mean(axis=1)
@@ -62,11 +69,12 @@ def _split(line: Line, inked: Bools) -> list[tuple[str, float, float]]:
         for cut in places.searchsorted(wide).tolist()
         if 0 < cut < len(text)
         and line.spaces[cut - 1] > _SPACE_CHANCE
+        and "@" not in text[cut - 1 : cut + 1]
         and not _WITHIN_NUMBER.match(text, cut)
     }
     spans = [
         span
-        for word in re.finditer(r"\S+", text)
+        for word in _WORD.finditer(text)
         for span in pairwise(sorted({*word.span(), *cuts.intersection(range(*word.span()))}))
     ]
     middles = [(places[left[1] - 1] + places[right[0]]) / 2 for left, right in pairwise(spans)]
@@ -77,5 +85,5 @@ def _split(line: Line, inked: Bools) -> list[tuple[str, float, float]]:
         low, high = int(max(low, start - _REACH)), int(min(high, end + _REACH))
         columns = np.append(low + np.flatnonzero(inked[low:high]), (start - 3, end + 3))
         ends = (columns.min() - 1) / len(inked), (columns.max() + 2) / len(inked)
-        words.append((text[first:stop], *ends))
+        words.append((text[first:stop].replace(" ", ""), *ends))
     return words

@@ -1,7 +1,7 @@
 """Any input file to documents."""
 
 import io
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import compress, count
@@ -15,6 +15,11 @@ from bros_cli.ingest.kinds import HEAD, kind_of, unknown_kind
 from bros_cli.ingest.limits import MAX_PAGE_WORDS, MAX_WORDS, check_limit
 from bros_cli.ingest.options import ReadOptions
 from bros_cli.ingest.sheet import Sheet
+
+_WARNINGS = {
+    "blank_page": "no words were found on {}",
+    "unread_text": "much of {} could not be read; for another script, set --lang",
+}
 
 
 def read_documents(
@@ -77,17 +82,17 @@ def _check_words(total: int, on_page: dict[int, int]) -> None:
 
 def read_document(data: bytes, name: str, options: ReadOptions) -> Document:
     document = Document(name, [], [])
-    blank = []
+    flagged = defaultdict(list)
     for number, sheet in _sheets(data, options):
         page, words = sheet.numbered(number)
         document.pages.append(page)
         document.words += words
         _check_words(len(document.words), {number: len(words)})
-        if not words:
-            blank.append(str(number))
-    if blank:
-        pages = f"page{'s' * (len(blank) > 1)} {', '.join(blank)}"
-        document.warnings.append(Notice("blank_page", f"no words were found on {pages}"))
+        if sheet.is_doubtful or not words:
+            flagged["unread_text" if sheet.is_doubtful else "blank_page"].append(str(number))
+    for code, numbers in flagged.items():
+        pages = f"page{'s' * (len(numbers) > 1)} {', '.join(numbers)}"
+        document.warnings.append(Notice(code, _WARNINGS[code].format(pages)))
     return document
 
 

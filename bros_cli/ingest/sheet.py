@@ -20,6 +20,8 @@ class Sheet(NamedTuple):
     quads: Floats = np.zeros((0, 4, 2))
     """[words, 4, 2] in the page's units, origin top left, corners in the order of reading."""
     confidences: Floats = np.zeros(0)
+    is_doubtful: bool = False
+    """Whether OCR saw much text that it could not read."""
 
     def where(self, keep: Bools) -> "Sheet":
         texts = list(compress(self.texts, keep.tolist()))
@@ -46,6 +48,7 @@ class Sheet(NamedTuple):
         new = other.where(covered < 0.35 * (theirs[:, 2:] - theirs[:, :2]).prod(axis=1))
         return self._replace(
             engine=other.engine if new.texts else self.engine,
+            is_doubtful=other.is_doubtful,
             texts=[*self.texts, *new.texts],
             quads=np.concatenate([self.quads, new.quads]),
             confidences=np.concatenate([self.confidences, new.confidences]),
@@ -54,7 +57,7 @@ class Sheet(NamedTuple):
     def visible(self) -> "Sheet":
         boxes = bounds(self.quads)
         inside = (boxes[:, 2:] > 0) & (boxes[:, :2] < (self.width, self.height))
-        return self if inside.all() else self.where(inside.all(axis=1))
+        return self if inside.all() else self.where(np.asarray(inside.all(axis=1)))
 
     def numbered(self, number: int) -> tuple[Page, list[Word]]:
         """The page and its words, clipped to it."""

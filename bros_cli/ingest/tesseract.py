@@ -90,7 +90,8 @@ def _read_any_way_up(image: Image.Image, language: str) -> Sheet:
         if max(map(_quality, tries.values() if turns == 2 else [sheet])) > enough:
             break
     best = max(tries, key=lambda turns: _quality(tries[turns]))
-    return tries[best].turned(best)
+    sheet = tries[best].turned(best)
+    return sheet._replace(is_doubtful=bool(sheet.texts) and _quality(sheet) < _HOPELESS)
 
 
 def _read(image: Image.Image, language: str) -> Sheet:

@@ -79,9 +79,19 @@ def test_a_blank_image_is_a_warning(engine, size):
 
 
 def test_accents_and_double_letters_are_kept():
-    line = "Müller Straße façade año Bill coffee 1000 €"
-    image = rendered(pdf(lambda canvas: canvas.drawString(20, 20, line), size=(300, 50)), 200)
+    line = "Müller Straße façade año Bill coffee 1000 € pay@shop.example"
+    image = rendered(pdf(lambda canvas: canvas.drawString(20, 20, line), size=(400, 50)), 200)
     assert texts(read(saved(image))) == line.split()
+
+
+def test_a_script_that_the_engine_passes_over_is_a_warning():
+    def draw(canvas):
+        canvas.setFont("Symbol", 12)
+        for row in range(3):
+            canvas.drawString(20, 70 - 25 * row, "ψξζϖ ζξψϑ ξψζςψ 42")
+
+    document = read(saved(rendered(pdf(draw, size=(200, 100)), 200)))
+    assert [notice.code for notice in document.warnings] == ["unread_text"]
 
 
 def test_a_long_strip_is_read_to_its_end_and_threads_change_nothing():

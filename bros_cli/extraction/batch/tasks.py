@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import orjson
 
@@ -50,7 +50,8 @@ def _open(path: Path) -> BinaryIO:
     if path != STDIN:
         return path.open("rb")
     # Python aborts at exit if a thread is waiting inside its own buffer of standard input.
-    return io.BufferedReader(getattr(sys.stdin.buffer, "raw", sys.stdin.buffer))
+    unbuffered: Any = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
+    return io.BufferedReader(unbuffered)
 
 
 def _from_stream(path: Path, name: str) -> Iterator[Task]:

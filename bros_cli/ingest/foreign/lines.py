@@ -59,9 +59,8 @@ def make_sheet(engine: str, size: Point | None, lines: list[list[Token]]) -> She
     if not size or min(size) <= 0:
         size = tuple((quads.max(axis=(0, 1)) + quads.min(axis=(0, 1)).clip(1)).tolist())
     confidences = np.array([word.confidence for word in words], dtype=float)
-    sheet = Sheet(
-        *size, engine, [word.text for word in words], _oriented(quads, lines), confidences
-    )
+    texts = [word.text for word in words]
+    sheet = Sheet(size[0], size[1], engine, texts, _oriented(quads, lines), confidences)
     if 2 * len(sheet.visible().texts) < len(words):
         raise ValueError(f"most words lie outside the page of {size[0]:g} by {size[1]:g}")
     return sheet

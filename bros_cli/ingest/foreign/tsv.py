@@ -1,20 +1,25 @@
 """Tesseract's TSV: one row for each page, block, paragraph, line and word, with no quoting."""
 
+import re
 from collections import defaultdict
 
 from bros_cli.ingest.foreign.lines import Point, Token, box, make_sheet
 from bros_cli.ingest.sheet import Sheet
 
+_COLUMNS = "level page_num block_num par_num line_num word_num left top width height conf text"
 _PAGE, _WORD = "1", "5"
 
 
 def read_tsv(table: str) -> dict[int, Sheet]:
     sizes: dict[int, Point | None] = {}
     lines: dict[int, dict[tuple[str, ...], list[Token]]] = defaultdict(lambda: defaultdict(list))
-    for number, row in enumerate(table.lstrip().split("\n")[1:], 2):
+    header, *rows = re.split(r"\r\n|\r|\n", table.lstrip())
+    if header.split() != _COLUMNS.split():
+        raise ValueError(f"its columns must be {_COLUMNS}")
+    for number, row in enumerate(rows, 2):
         if not row.strip():
             continue
-        cells = [*row.removesuffix("\r").split("\t", 11), ""]
+        cells = [*row.rstrip().split("\t", 11), ""]
         try:
             page = int(cells[1])
             left, top, width, height, confidence = map(float, cells[6:11])
