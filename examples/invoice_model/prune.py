@@ -72,6 +72,7 @@ def main() -> None:
     parser.add_argument("documents", nargs="+", type=Path)
     parser.add_argument("-o", "--output", type=Path, required=True)
     parser.add_argument("--size", type=int, default=20_000)
+    parser.add_argument("--layers", type=int, default=12, help="keep the lowest so many")
     args = parser.parse_args()
 
     weights = load_file(hf_hub_download(SOURCE, "model.safetensors"))
@@ -82,12 +83,14 @@ def main() -> None:
     weights[TABLE] = np.stack([vectors[piece] for piece in pieces])
 
     args.output.mkdir(parents=True, exist_ok=True)
-    halved = {name: array.astype(np.float16) for name, array in weights.items()}
+    dropped = tuple(f"encoder.layer.{layer}." for layer in range(args.layers, 12))
+    halved = {name: weights[name].astype("f2") for name in weights if not name.startswith(dropped)}
     save_file(halved, args.output / "model.safetensors")
     tokenizer = tokenizer_of({piece: round(scores[piece], 3) for piece in pieces})
     tokenizer.save(str(args.output / "tokenizer.json"))
     config = json.loads(Path(hf_hub_download(SOURCE, "config.json")).read_bytes())
-    (args.output / "config.json").write_text(json.dumps(config | {"vocab_size": len(pieces)}))
+    config |= {"vocab_size": len(pieces), "num_hidden_layers": args.layers}
+    (args.output / "config.json").write_text(json.dumps(config))
 
 
 if __name__ == "__main__":
