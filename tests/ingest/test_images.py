@@ -8,6 +8,7 @@ from bros_cli.errors import InputError, MissingError, UsageError
 from bros_cli.ingest import images, tesseract
 from bros_cli.ingest.engines import choose_engine
 from bros_cli.ingest.options import ReadOptions
+from bros_cli.ingest.rapid_models import Line, Models
 from bros_cli.ingest.sheet import Sheet
 from tests.scans import (
     WORDS,
@@ -84,14 +85,12 @@ def test_accents_and_double_letters_are_kept():
     assert texts(read(saved(image))) == line.split()
 
 
-def test_a_script_that_the_engine_passes_over_is_a_warning():
-    def draw(canvas):
-        canvas.setFont("Symbol", 12)
-        for row in range(3):
-            canvas.drawString(20, 70 - 25 * row, "ψξζϖ ζξψϑ ξψζςψ 42")
-
-    document = read(saved(rendered(pdf(draw, size=(200, 100)), 200)))
-    assert [notice.code for notice in document.warnings] == ["unread_text"]
+def test_text_that_the_recogniser_passes_over_is_a_warning(monkeypatch):
+    assert read(saved(picture())).warnings == []
+    # As it answers for Cyrillic, which no font at hand can draw: only the digits, and sure of them.
+    digits = Line("42", np.array([0.8, 0.9]), 0.99, np.zeros(1))
+    monkeypatch.setattr(Models, "read_line", lambda models, pixels: digits)
+    assert [notice.code for notice in read(saved(picture())).warnings] == ["unread_text"]
 
 
 def test_a_long_strip_is_read_to_its_end_and_threads_change_nothing():
