@@ -58,7 +58,7 @@ def make_plan(corpus: Corpus, pages: Ints, recipe: Recipe, on_gpu: bool, shares:
     count = len(pages)
     usual = 2 if count < 400 else 4 if count < 4000 else 32 if on_gpu else 8
     batch_size = recipe.batch_size or max(usual, shares)
-    # Few pages need many passes and many pages few: 25 passes over 27 pages, 2 from 4,200 on.
-    epochs = recipe.epochs or max(2.0, 130 / math.sqrt(count))
+    # Few pages need many passes and many pages few: 21 passes over 27 pages, 2 from 3,000 on.
+    epochs = recipe.epochs or max(2.0, 110 / math.sqrt(count))
     steps = recipe.steps or math.ceil(epochs * math.ceil(count / batch_size))
     return Plan(pages, corpus.index["length"][pages], batch_size, steps, recipe.seed)
