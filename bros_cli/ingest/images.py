@@ -17,6 +17,7 @@ from bros_cli.ingest.sheet import Sheet
 
 Image.MAX_IMAGE_PIXELS = None  # our own limit gives a clearer message
 
+_SHARP_ENOUGH = 3300  # pixels on the shorter side: A4 at 400 dpi
 _Turn = Image.Transpose
 _ORIENTATIONS = {
     2: _Turn.FLIP_LEFT_RIGHT,
@@ -79,7 +80,7 @@ def _viewed(file: Image.Image) -> tuple[Image.Image, tuple[int, int]]:
     across, down = map(float, file.info.get("dpi", (1, 1)))
     if file.format == "TIFF" and down and 1.5 < across / down < 2.5:
         height = round(height * across / down)  # a fax's pixels are twice as tall as wide
-    scale = min(math.sqrt(PIXEL_BUDGET / (width * height)), 1)
+    scale = min(math.sqrt(PIXEL_BUDGET / (width * height)), _SHARP_ENOUGH / min(width, height), 1)
     target = max(round(width * scale), 1), max(round(height * scale), 1)
     file.draft(None, target)
     image = _eight_bit(file)
@@ -106,4 +107,7 @@ def _eight_bit(image: Image.Image) -> Image.Image:
     if image.has_transparency_data:
         paper = Image.new("RGBA", image.size, "white")
         return Image.alpha_composite(paper, image.convert("RGBA")).convert("RGB")
-    return image.convert("L" if image.mode in ("1", "L") else "RGB")
+    image.load()
+    return (
+        image if image.mode in ("L", "RGB") else image.convert("L" if image.mode == "1" else "RGB")
+    )

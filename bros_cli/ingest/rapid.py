@@ -21,8 +21,8 @@ _TEXT_HEIGHT = 0.75  # of a strip; makes boxes as tall as a PDF's own
 def read_image(image: Image.Image, threads: int) -> Sheet:
     cv2.setNumThreads(0)  # our own threads already fill the cores
     models = load_models()
-    rgb = np.asarray(image.convert("RGB"))
-    pixels: Pixels = np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR), np.uint8)
+    conversion = cv2.COLOR_GRAY2BGR if image.mode == "L" else cv2.COLOR_RGB2BGR
+    pixels: Pixels = np.asarray(cv2.cvtColor(np.asarray(image), conversion), np.uint8)
     with ThreadPoolExecutor(threads) as pool:
         each: Map = pool.map if threads > 1 else map
         strips = find_strips(models, pixels, each)

@@ -18,8 +18,9 @@ _UNSHRINK = 1.6  # it marks only the core of a line
 # The detector's cost follows its pixels, so it sees the page small unless the print is fine.
 _FIRST_LOOK = 450_000
 _FINE_PRINT, _GOOD_PRINT = 15.0, 20.0  # line heights in the detector's pixels
+_CONTRAST = 96  # grey levels; a page with less is blank
 _CLOSEST_LOOK = 4_000_000
-_TILE, _MARGIN = 1_000_000, 64  # keeps the detector's memory bounded
+_TILE, _MARGIN = 750_000, 64  # keeps the detector's memory bounded
 _LONGEST = 6000  # pixels of a line at the recogniser's height
 
 
@@ -47,9 +48,10 @@ def find_strips(models: Models, pixels: Pixels, each: Map) -> list[Strip]:
     area = min(height, width) * min(max(height, width), 2 * min(height, width))
     scale = min(math.sqrt(_FIRST_LOOK / area), 2.0, math.sqrt(4 * _CLOSEST_LOOK / (height * width)))
     strips = _strips_at(models, pixels, scale, each)
-    if not strips:
+    if not strips and np.ptp(pixels) < _CONTRAST:
         return strips
-    fine = np.quantile([strip.height for strip in strips], 0.2)
+    # Marks in which it saw no line at all may be print that is finer still.
+    fine = np.quantile([strip.height for strip in strips] or [1], 0.2)
     closer = min(_GOOD_PRINT / fine, math.sqrt(_CLOSEST_LOOK / area), 2.0)
     if fine * scale < _FINE_PRINT and closer > 1.2 * scale:
         return _strips_at(models, pixels, closer, each)

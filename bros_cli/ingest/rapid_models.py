@@ -60,7 +60,10 @@ class Models:
 
     def text_map(self, pixels: Pixels) -> Floats:
         """How likely each pixel is to be in a line's core. Sides are multiples of 32."""
-        return np.asarray(self._detector.run(None, {"x": _network_input(pixels)})[0][0, 0])
+        # Memory kept for one size of page fits the next badly, and would pile up.
+        release = onnxruntime.RunOptions()
+        release.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
+        return np.array(self._detector.run(None, {"x": _network_input(pixels)}, release)[0][0, 0])
 
     def read_line(self, pixels: Pixels) -> Line:
         scores = self._recogniser.run(None, {"x": _network_input(pixels)})[0][0]

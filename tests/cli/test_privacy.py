@@ -7,7 +7,7 @@ import sys
 import psutil
 import pytest
 
-from tests.processes import INVOICE, bros, start
+from tests.processes import INVOICE, ROOT, bros, start
 from tests.scans import needs_tesseract, pdf, picture, saved
 
 WATCH = """
@@ -30,7 +30,12 @@ def home(tmp_path):
 def settings(tmp_path, home):
     (tmp_path / "sitecustomize.py").write_text(WATCH)
     inherited = {key: value for key, value in os.environ.items() if not key.startswith("XDG_")}
-    own = {"HOME": home, "TMPDIR": home, "PYTHONPATH": tmp_path, "SOCKET_LOG": home / "sockets"}
+    own = {
+        "HOME": home,
+        "TMPDIR": home,
+        "PYTHONPATH": f"{tmp_path}{os.pathsep}{ROOT}",
+        "SOCKET_LOG": home / "sockets",
+    }
     return {"cwd": home, "env": inherited | {key: str(value) for key, value in own.items()}}
 
 

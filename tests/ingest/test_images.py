@@ -93,6 +93,14 @@ def test_text_that_the_recogniser_passes_over_is_a_warning(monkeypatch):
     assert [notice.code for notice in read(saved(picture())).warnings] == ["unread_text"]
 
 
+def test_a_lone_line_of_fine_print_is_found():
+    def draw(canvas):
+        canvas.setFont("Helvetica", 4)
+        canvas.drawString(200, 400, "Carried forward")
+
+    assert texts(read(saved(rendered(pdf(draw, size=(595, 842)), 300)))) == ["Carried", "forward"]
+
+
 def test_a_long_strip_is_read_to_its_end_and_threads_change_nothing():
     strip = Image.new("RGB", (625, 5000), "white")
     for top in (0, 2400, 4580):
