@@ -25,7 +25,7 @@ jobs:
         run: |
           pip install --no-deps "$BROS_PACKAGE"
           pip install numpy onnxruntime orjson pillow pillow-heif pypdfium2 "rapidocr==3.10.*" \
-            rich "tokenizers==0.23.*" typer
+            rich "tokenizers==0.23.*" "typer<0.29"
           bros doctor
 
       # Exit code 1: a file could not be read. 4: an invoice lacks a required field.

@@ -18,7 +18,8 @@ _UNSHRINK = 1.6  # it marks only the core of a line
 # The detector's cost follows its pixels, so it sees the page small unless the print is fine.
 _FIRST_LOOK = 450_000
 _FINE_PRINT, _GOOD_PRINT = 15.0, 20.0  # line heights in the detector's pixels
-_CONTRAST = 96  # grey levels; a page with less is blank
+_FAINTEST = 12  # grey levels; a row or a column with less contrast is blank
+_BLANK_KEPT = np.ones((65, 1), np.uint8)  # around the marks, both sides together
 _CLOSEST_LOOK = 4_000_000
 _TILE, _MARGIN = 750_000, 64  # keeps the detector's memory bounded
 _LONGEST = 6000  # pixels of a line at the recogniser's height
@@ -48,14 +49,19 @@ def find_strips(models: Models, pixels: Pixels, each: Map) -> list[Strip]:
     area = min(height, width) * min(max(height, width), 2 * min(height, width))
     scale = min(math.sqrt(_FIRST_LOOK / area), 2.0, math.sqrt(4 * _CLOSEST_LOOK / (height * width)))
     strips = _strips_at(models, pixels, scale, each)
-    if not strips and np.ptp(pixels) < _CONTRAST:
-        return strips
-    # Marks in which it saw no line at all may be print that is finer still.
-    fine = np.quantile([strip.height for strip in strips] or [1], 0.2)
-    closer = min(_GOOD_PRINT / fine, math.sqrt(_CLOSEST_LOOK / area), 2.0)
-    if fine * scale < _FINE_PRINT and closer > 1.2 * scale:
-        return _strips_at(models, pixels, closer, each)
+    closest = min(math.sqrt(_CLOSEST_LOOK / area), 2.0)
+    if not _has_lines(strips):  # its marks may be print too fine to make out
+        closer = _strips_at(models, pixels, closest, each) if closest > 1.2 * scale else []
+        return closer if _has_lines(closer) else strips or closer
+    fine = np.quantile([strip.height for strip in strips], 0.2)
+    better = min(_GOOD_PRINT / fine, closest)
+    if fine * scale < _FINE_PRINT and better > 1.2 * scale:
+        return _strips_at(models, pixels, better, each) or strips
     return strips
+
+
+def _has_lines(strips: list[Strip]) -> bool:
+    return any(strip.length > 2.5 * strip.height for strip in strips)
 
 
 def main_direction(strips: list[Strip]) -> float:
@@ -101,8 +107,7 @@ def _strips_at(models: Models, pixels: Pixels, scale: float, each: Map) -> list[
     height, width = (max(round(side * scale), 1) for side in pixels.shape[:2])
     small = resized(pixels, width, height)
     stretch = np.array(pixels.shape[1::-1]) / (width, height)
-    small = np.pad(small, ((0, -height % 32), (0, -width % 32), (0, 0)), mode="edge")
-    chances = _text_map(models, small, each)
+    chances = _map_of_marked_part(models, small, each)
     cores = cv2.dilate((chances > _INK).view(np.uint8), np.ones((2, 2), np.uint8))
     strips = []
     for outline in cv2.findContours(cores, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
@@ -122,6 +127,23 @@ def _strip_around(outline: Floats, scale: float) -> Strip:
     height = max(height, 2 / scale)
     growth = _UNSHRINK * length * height / (length + height)
     return Strip(x, y, length + growth, height + growth, (angle + 45) % 180 - 45)
+
+
+def _map_of_marked_part(models: Models, pixels: Pixels, each: Map) -> Floats:
+    """Blank bands are left out: they cost time, and much white makes the detector lose lines."""
+    grey = cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY)
+    rows, columns = (
+        np.flatnonzero(cv2.dilate(np.ptp(grey, axis)[:, None], _BLANK_KEPT) > _FAINTEST)
+        for axis in (1, 0)
+    )
+    chances = np.zeros(grey.shape, np.float32)
+    if len(rows) and len(columns):
+        padding = (0, -len(rows) % 32), (0, -len(columns) % 32), (0, 0)
+        marked = np.pad(pixels[rows][:, columns], padding, mode="edge")
+        chances[np.ix_(rows, columns)] = _text_map(models, marked, each)[
+            : len(rows), : len(columns)
+        ]
+    return chances
 
 
 def _text_map(models: Models, pixels: Pixels, each: Map) -> Floats:

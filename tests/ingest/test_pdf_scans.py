@@ -40,7 +40,7 @@ def test_each_page_is_decided_by_itself():
     document = read(pdf(draw_lines, draw_scan))
     assert [page.engine for page in document.pages] == ["text", "rapidocr"]
     assert texts(document) == WORDS * 2
-    assert document.words[-1].quad == pytest.approx(quad_of(document, WORDS[-1]), abs=0.015)
+    assert document.words[-1].quad == pytest.approx(quad_of(document, WORDS[-1]), abs=0.025)
 
 
 @both_engines

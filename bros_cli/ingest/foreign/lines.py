@@ -52,7 +52,8 @@ def make_sheet(engine: str, size: Point | None, lines: list[list[Token]]) -> She
     lines = [kept for line in lines if (kept := [word for word in line if word.text.strip()])]
     words = [word for line in lines for word in line]
     if not words:
-        return Sheet(*(size if size and min(size) > 0 else (1, 1)), engine)
+        width, height = size if size and min(size) > 0 else (1, 1)
+        return Sheet(width, height, engine)
     quads = np.array([word.corners for word in words], dtype=float)
     if not np.isfinite(quads).all():
         raise ValueError("a coordinate is not a number")
