@@ -1,6 +1,7 @@
 """Where the model runs, and in what precision."""
 
 import ctypes
+import os
 import platform
 
 import torch
@@ -11,8 +12,12 @@ from bros_cli.errors import MissingError, UsageError
 _MALLOC_TRIM_THRESHOLD, _MALLOC_MMAP_MAX = -1, -4
 
 
-def keep_freed_memory() -> None:
-    """glibc hands large tensors back to the system, and each step pays to fault them in again."""
+def reuse_memory() -> None:
+    """Keeps a CPU's training steps, whose shapes all differ, within the same memory."""
+    # oneDNN would keep a kernel for each of the last thousand shapes, and fragment the heap.
+    for setting in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(setting, "16")
+    # glibc would hand large tensors back to the system, and each step would fault them in again.
     if platform.libc_ver()[0] == "glibc":
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(_MALLOC_MMAP_MAX, 0)

@@ -11,7 +11,7 @@ from bros_cli.codec.config import ModelConfig
 from bros_cli.codec.pages import Codec
 from bros_cli.codec.schema import Schema
 from bros_cli.errors import InputError, UsageError
-from bros_cli.model.devices import choose_device, has_bf16, keep_freed_memory
+from bros_cli.model.devices import choose_device, has_bf16, reuse_memory
 from bros_cli.model.folder import write_model
 from bros_cli.model.network import Bros
 from bros_cli.model.starts import Start, load_start
@@ -44,7 +44,7 @@ def _train(run: Run, recipe: Recipe, tell: Listener, labelled: bool) -> None:
     workspace = Workspace(run, int(os.environ.get("RANK", 0)))
     device = choose_device(run.device)
     if device.type == "cpu":
-        keep_freed_memory()
+        reuse_memory()
     if run.jobs:
         torch.set_num_threads(run.jobs)
     run = replace(run, jobs=torch.get_num_threads())
