@@ -14,6 +14,14 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+# DATA is a folder of public data sets; docs/results.md lists them.
+bench: .venv/installed
+	@test -n "$(DATA)" || { echo "usage: make bench DATA=folder" >&2; exit 2; }
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[bench]"
+	$(BIN)/python -m compileall -q bros_cli
+	$(BIN)/python tests/benchmarks/commands.py "$(DATA)"
+	$(BIN)/python tests/benchmarks/encoder.py
+
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --constraint constraints.txt --editable ".[dev]"
