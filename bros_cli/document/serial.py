@@ -197,7 +197,7 @@ def _words(records: list[Json], pages: set[int]) -> list[Word]:
             if page not in pages:
                 raise ValueError(f"page {page!r} is not among the pages")
             confidence = float(record.get("confidence", 1.0))
-            words.append(Word(text, page, _quad(record["quad"]), confidence))
+            words.append(Word(text, int(page), _quad(record["quad"]), confidence))
         except (KeyError, TypeError, ValueError) as error:
             shown = (
                 f" ({record['text']!r})" if isinstance(record, dict) and "text" in record else ""

@@ -29,7 +29,7 @@ class OnnxRuntime:
         options.intra_op_num_threads = threads or 0
         options.log_severity_level = 3
         # Three sessions take turns; threads that wait busily would starve the next one.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         self._sessions = {}
         for graph, file in GRAPH_FILES.items():
             if graph == "links" and not config.schema.links:
