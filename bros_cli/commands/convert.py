@@ -66,8 +66,7 @@ def _read(data: list[Path], quiet: bool) -> Iterator[tuple["Document", Path]]:
 def _with_pictures(
     documents: Iterator[tuple["Document", Path]], password: str | None, quiet: bool
 ) -> Iterator["Pictured"]:
-    from bros_cli.datasets.synth.pdf import draw_pdf
-    from bros_cli.display.backgrounds import original_of, page_images
+    from bros_cli.display.backgrounds import original_of, page_images, typeset_images
     from bros_cli.ingest.files import read_bytes
 
     typeset = 0
@@ -76,8 +75,7 @@ def _with_pictures(
             yield document, page_images(read_bytes(original), document.pages, password)
         else:
             typeset += 1
-            pages = [page._replace(number=n) for n, page in enumerate(document.pages, 1)]
-            yield document, page_images(draw_pdf(document), pages, None)
+            yield document, typeset_images(document, document.pages)
     if typeset:
         which = counted(typeset, "document")
         say(f"warning: the pages of {which} are drawn from their words: no `source` file", quiet)

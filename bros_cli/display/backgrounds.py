@@ -9,8 +9,8 @@ from PIL import Image
 
 from bros_cli.document import Document, Page
 from bros_cli.errors import InputError
-from bros_cli.ingest import images
 from bros_cli.ingest.files import peek
+from bros_cli.ingest.images import viewed_pages
 from bros_cli.ingest.kinds import kind_of
 from bros_cli.ingest.pdf import load_page, open_pdf
 from bros_cli.ingest.pdf_ocr import render
@@ -34,12 +34,23 @@ def original_of(document: Document, beside: Path) -> Path | None:
 
 def page_images(scan: bytes, pages: list[Page], password: str | None) -> Iterator[Image.Image]:
     """`scan` is a PDF or an image file."""
-    shown = _pdf_pages(scan, pages, password) if kind_of(scan) == "pdf" else _frames(scan, pages)
+    if kind_of(scan) == "pdf":
+        shown = _pdf_pages(scan, pages, password)
+    else:
+        shown = viewed_pages(scan, [page.number for page in pages])
     try:
         for page, image in zip(pages, shown, strict=True):
             yield image.convert("RGB").resize(_size(page), Image.Resampling.LANCZOS)
     except IndexError:
         raise InputError("its source file has fewer pages than the document") from None
+
+
+def typeset_images(document: Document, pages: list[Page]) -> Iterator[Image.Image]:
+    """For a document without its original: its words on blank pages."""
+    from bros_cli.datasets.synth.pdf import draw_pdf
+
+    renumbered = [page._replace(number=number) for number, page in enumerate(pages, 1)]
+    return page_images(draw_pdf(document), renumbered, None)
 
 
 def _pdf_pages(data: bytes, pages: list[Page], password: str | None) -> Iterator[Image.Image]:
@@ -49,17 +60,6 @@ def _pdf_pages(data: bytes, pages: list[Page], password: str | None) -> Iterator
                 raise IndexError
             with closing(load_page(pdf, page.number)) as loaded:
                 yield render(loaded, max(_size(page)) / max(loaded.get_size()))
-
-
-def _frames(data: bytes, pages: list[Page]) -> Iterator[Image.Image]:
-    with images._decoding():
-        file = images._open(data)
-        frames = images._page_frames(file)
-    for frame in [frames[page.number - 1] for page in pages]:
-        with images._decoding():
-            file.seek(frame)
-            image = images._viewed(file)[0]
-        yield image
 
 
 def _size(page: Page) -> tuple[int, int]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bros_cli.codec.schema import Prediction, Schema
 from bros_cli.display import picture, web
-from bros_cli.display.backgrounds import is_scan, original_of, page_images
+from bros_cli.display.backgrounds import is_scan, original_of, page_images, typeset_images
 from bros_cli.display.overlay import Overlay, entity_overlay, mask_overlay
 from bros_cli.document import Document
 from bros_cli.errors import InputError, UsageError
@@ -75,11 +75,5 @@ def draw(subject: Subject, view: View, password: str | None, *, html: bool) -> b
     if html:
         images = page_images(scan, pages, password) if scan else None
         return web.draw_html(document, images, view.overlay, view.result)
-    if scan:
-        images = page_images(scan, pages, password)
-    else:
-        from bros_cli.datasets.synth.pdf import draw_pdf
-
-        typeset = [page._replace(number=number) for number, page in enumerate(pages, 1)]
-        images = page_images(draw_pdf(document), typeset, None)
+    images = page_images(scan, pages, password) if scan else typeset_images(document, pages)
     return picture.draw_png(zip(pages, images, strict=True), view.overlay)

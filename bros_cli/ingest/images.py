@@ -41,6 +41,18 @@ def read_frames(data: bytes, options: ReadOptions) -> Iterator[tuple[int, Sheet]
         yield number, recognise(image, options).resized(*size)
 
 
+def viewed_pages(data: bytes, numbers: list[int]) -> Iterator[Image.Image]:
+    """Those pages as a viewer shows them."""
+    with _decoding():
+        file = _open(data)
+        frames = _page_frames(file)
+    for frame in [frames[number - 1] for number in numbers]:
+        with _decoding():
+            file.seek(frame)
+            image = _viewed(file)[0]
+        yield image
+
+
 @contextmanager
 def _decoding() -> Iterator[None]:
     try:

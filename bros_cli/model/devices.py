@@ -8,7 +8,6 @@ import torch
 
 from bros_cli.errors import MissingError, UsageError
 
-
 _MALLOC_TRIM_THRESHOLD, _MALLOC_MMAP_MAX = -1, -4
 
 
