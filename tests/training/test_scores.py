@@ -42,9 +42,7 @@ def bros(*arguments):
 @pytest.fixture(scope="module")
 def model(tmp_path_factory, forms, start):
     first, second = tmp_path_factory.mktemp("pretrained"), tmp_path_factory.mktemp("model")
-    assert (
-        bros("pretrain", forms, "--from", start, "-o", first, "--steps", 2, "-j", 1).exit_code == 0
-    )
+    assert bros("pretrain", forms, "--from", start, "-o", first, "--steps=2", "-j1").exit_code == 0
     flags = ["--steps", 60, "--lr", 1e-3, "--no-export", "--jobs", 1]
     assert bros("finetune", forms, "--from", first, "-o", second, *flags).exit_code == 0
     return second
