@@ -127,7 +127,8 @@ class Encoder(nn.Module):
         terms = None if self.corners is None else self.corners(corners, dtype)
         for layer in self.layers:
             hidden = layer(hidden, terms, bias, lengths)
-        return hidden
+        encoded: Tensor = hidden
+        return encoded
 
 
 def _linear(inputs: int, outputs: int, deviation: float = 0.02) -> nn.Linear:

@@ -29,8 +29,8 @@ def test_roles_follow_from_how_labels_are_used():
     schema = schema_of(entities, [Link("row", 2, 3)], {"sum": "amount", "count": "number"})
     assert schema.labels == (
         Label("sum", "amount", "field"),
-        Label("part", "text", "cell"),
         Label("count", "number", "cell"),
+        Label("part", "text", "cell"),
         Label("note", "text", "repeating"),
     )
 
