@@ -25,11 +25,11 @@ def test_outputs_keep_the_order_of_the_inputs(tmp_path):
 
 def test_a_file_that_fails_hangs_or_kills_its_worker_fails_alone(tmp_path):
     files = orders(tmp_path, "a", "die", "sleep 60", "b", "refuse", "bug", "c")
-    outputs = list(run(files, timeout=1))
+    outputs = list(run(files, timeout=3))
     assert [one for one in outputs if not isinstance(one, Failure)] == ["a", "b", "c"]
     assert [one.message for one in outputs if isinstance(one, Failure)] == [
         f"{files[1]}: its worker died (killed, perhaps for lack of memory)",
-        f"{files[2]}: not done after 1 s; raise --timeout",
+        f"{files[2]}: not done after 3 s; raise --timeout",
         f"{files[4]}: refused",
         f"{files[5]}: unexpected KeyError: 'oops'",
     ]

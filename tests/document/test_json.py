@@ -35,7 +35,7 @@ def documents(draw):
     )
 
 
-@settings(derandomize=True, max_examples=50, deadline=None, database=None)
+@settings(max_examples=50)
 @given(documents())
 def test_documents_round_trip(document):
     assert list(load_lines(io.BytesIO(dumps(document) * 2), "file")) == [document, document]

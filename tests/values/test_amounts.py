@@ -10,7 +10,7 @@ from bros_cli.values import Conventions, all_readings, parse
 LOCALES = "en_US en_IN en_ZA de_DE de_CH de_AT fr_FR fr_CH es_ES es_MX it_IT nl_NL pt_BR sv_SE"
 MORE_LOCALES = "pl_PL cs_CZ fi_FI nb_NO tr_TR ru_RU ja_JP he_IL ar_EG id_ID hu_HU"
 locales = st.sampled_from(f"{LOCALES} {MORE_LOCALES}".split())
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=300)
+seeded = settings(max_examples=300)
 
 AMOUNTS = {
     "27,80": "27.80",

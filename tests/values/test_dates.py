@@ -138,7 +138,7 @@ def test_the_language_settles_a_month_name_with_two_meanings() -> None:
     assert parse("4 listopada 2026", "date", Conventions("Račun Ukupno")) == ["2026-10-04"]
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=600)
+@settings(max_examples=600)
 @given(
     st.sampled_from(LOCALES.split()),
     st.dates(date(1970, 1, 1), date(2059, 12, 31)),
