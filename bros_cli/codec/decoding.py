@@ -41,7 +41,7 @@ def calibrated(score: float, calibration: tuple[float, float]) -> float:
 def decode_entities(
     classes: Floats, previous: Floats, candidates: Ints, config: ModelConfig
 ) -> tuple[list[Entity], list[Entity]]:
-    """The entities, in which no word stands twice in a layer, and the fields' runners-up.
+    """The entities, in which no word stands twice in a layer, and the runners-up.
 
     `classes` is [words, class columns], and `previous` [words, 1 + k, layers].
     """
@@ -60,7 +60,7 @@ def decode_entities(
                 entity = Entity(labels[column], chain, float(shares[column + 1]) * sureness)
                 if column + 1 == best:
                     found.append(entity)
-                elif schema.by_name[entity.label].role == "field":
+                elif schema.by_name[entity.label].role in ("field", "cell"):
                     runners_up.append(entity)
     found = sorted(_calibrate(found, config), key=lambda entity: entity.words)
     if config.decoder == "spade" and config.heads == "geometry":

@@ -49,4 +49,4 @@ class Prediction:
 
     document: Document
     runners_up: list[Entity] = field(default_factory=list)
-    """Less likely readings of single-valued fields, for types and arithmetic to choose among."""
+    """Less likely readings of fields and cells, for types and arithmetic to choose among."""

@@ -184,9 +184,9 @@ def _indices(values: list[Any], count: int, owner: str, kind: str) -> tuple[int,
     if not values:
         raise ValueError(f"{owner} has no {kind}")
     for value in values:
-        if type(value) is not int or not 0 <= value < count:
+        if not isinstance(value, int | float) or value % 1 or not 0 <= value < count:
             raise ValueError(f"{owner} names {kind} {value!r}, but there are {count}")
-    return tuple(values)
+    return tuple(map(int, values))
 
 
 def _words(records: list[Json], pages: set[int]) -> list[Word]:

@@ -54,7 +54,7 @@ def test_the_model_is_sent_and_removed_afterwards(cluster, tmp_path):
 
 
 def test_a_file_that_hangs_or_crashes_fails_alone(cluster, tmp_path):
-    outputs = run(cluster, orders(tmp_path, "sleep 60", "die", "a"), timeout=1)
+    outputs = run(cluster, orders(tmp_path, "sleep 60", "die", "a"), timeout=3)
     assert [type(one) for one in outputs] == [Failure, Failure, str]
 
 

@@ -62,6 +62,12 @@ def test_a_word_on_a_turned_page_keeps_its_corners():
     assert from_json(record).words[3].quad == upside_down
 
 
+def test_whole_numbers_may_have_a_point():
+    record = to_json(tiny.form(0))
+    record["entities"][0]["words"], record["words"][0]["page"] = [1.0], 1.0
+    assert dumps(from_json(record)) == dumps(loads(dumps(tiny.form(0))))
+
+
 def test_an_overhang_is_clipped():
     document = from_json(with_quad(list(rectangle(-0.01, 0.9, 0.2, 1.02))))
     assert document.words[3].quad == rectangle(0, 0.9, 0.2, 1)

@@ -1,6 +1,6 @@
 import pytest
 
-from bros_cli.document import Link
+from bros_cli.document import Entity, Link
 from tests.predictions import codes, prediction, result, rows
 
 TWO_ROWS = "[description|Nails] [amount|5.00]\n[description|Glue: red] [amount|7.00]\n"
@@ -39,6 +39,19 @@ def test_arithmetic_chooses_between_two_cells_of_a_column() -> None:
     text = "[quantity|2] [unit_price|5.00] [amount .6|10.00] [amount .9|11.90]"
     assert rows(result(text)) == [["2", "5.00", "10.00"]]
     assert rows(result(text, checks=False)) == [["2", "5.00", "11.90"]]
+
+
+def test_arithmetic_takes_the_second_reading_of_a_cell() -> None:
+    found = prediction("[quantity|2] [unit_price|5.00] [unit_price .5|10.00]")
+    found.runners_up.append(Entity("amount", (2,), 0.3))
+    assert rows(result(found)) == [["2", "5.00", "10.00"]]
+    assert rows(result(found, checks=False)) == [["2", "5.00"]]
+
+
+@pytest.mark.parametrize("doubtful", ["3", "1"])
+def test_a_second_reading_that_arithmetic_does_not_single_out_is_no_cell(doubtful: str) -> None:
+    found = result(f"[quantity? .3|{doubtful}] [unit_price|5.00] [amount|5.00]")
+    assert rows(found) == [["5.00", "5.00"]]
 
 
 def test_arithmetic_settles_three_decimals() -> None:

@@ -16,7 +16,7 @@ from bros_cli.datasets.native import read_json, reading
 from bros_cli.document import Category, Document, Entity, Link, Notice
 from bros_cli.document.geometry import box_around
 from bros_cli.document.order import reading_order
-from bros_cli.document.serial import Json, loads
+from bros_cli.document.serial import FORMAT, Json, loads
 from bros_cli.document.types import KEY, PAIR, ROW, VALUE
 from bros_cli.errors import InputError
 
@@ -29,6 +29,8 @@ def read(files: list[Path]) -> Iterator[Document]:
         count = 0
         for number, task in enumerate(read_json(path), 1):
             with reading(where := f"{path}, task {number}"):
+                if isinstance(task, dict) and task.get("format") == FORMAT:
+                    raise ValueError("documents go one to a line, as `jq -c '.[]'` writes them")
                 if not isinstance(task, dict) or DOCUMENT not in task.get("data", ()):
                     raise ValueError("export tasks from `bros convert` as JSON, not JSON-MIN")
                 done = [one for one in task.get("annotations", ()) if not one.get("was_cancelled")]

@@ -70,6 +70,15 @@ class Context:
         """Those printed anywhere, among them the rates of tax and discount."""
         return sorted(percentages_in(self.conventions.text))[:_MOST_RATES]
 
+    @cached_property
+    def runners_up_on(self) -> defaultdict[tuple[str, int], list[Entity]]:
+        """By label and line."""
+        found = defaultdict(list)
+        for label, entities in self.runners_up.items():
+            for entity in entities:
+                found[label, self.line_of(entity)].append(entity)
+        return found
+
     def places(self, entity: Entity) -> list[tuple[int, int]]:
         """Line and column of its words, in reading order. Lines count on across pages."""
         return sorted(self._places[word] for word in entity.words if word in self._places)

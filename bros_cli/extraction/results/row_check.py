@@ -1,10 +1,11 @@
 """Quantity × unit price = amount, allowing for what else the row prints."""
 
+import math
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import product
+from itertools import combinations, product
 
-from bros_cli.extraction.results.candidates import FAILED_CHECK, Candidate
+from bros_cli.extraction.results.candidates import FAILED_CHECK, Candidate, read
 from bros_cli.extraction.results.context import AMOUNT, QUANTITY, UNIT_PRICE, Context
 from bros_cli.extraction.results.figures import rounding
 from bros_cli.values import all_readings
@@ -16,21 +17,34 @@ _CELLS_TRIED = 3
 _MOST_FIGURES = 8
 
 
-def check_row(columns: dict[str, list[Candidate]], number: int, context: Context) -> None:
-    """Moves the cells that multiply out to the front of their columns, or warns."""
-    if not all(name in columns and context.is_numeric(name) for name in _COLUMNS):
+def check_row(
+    columns: dict[str, list[Candidate]], lines: set[int], number: int, context: Context
+) -> None:
+    """Moves the cells that multiply out to the front of their columns, or warns.
+
+    Among those may be the model's second readings of figures on the row's `lines`.
+    """
+    if not all(map(context.is_numeric, _COLUMNS)):
         return
-    choices = list(product(*(columns[name][:_CELLS_TRIED] for name in _COLUMNS)))
+    tried = (
+        columns.get(name, [])[:_CELLS_TRIED] + _runners_up(name, lines, context)
+        for name in _COLUMNS
+    )
+    choices = [cells for cells in product(*tried) if _are_apart(cells)]
+    choices.sort(key=lambda cells: -math.prod(cell.chance for cell in cells))
     for cells, values in _readings(choices, context):
         quantity, price, amount = map(Decimal, values)
         if abs(abs(quantity * price) - abs(amount)) <= _tolerance(quantity, price, amount):
+            taken = {word for cell in cells for word in cell.words}
             for name, cell, value in zip(_COLUMNS, cells, values, strict=True):
                 cell.values = [value]
                 cell.evidence *= _MULTIPLIES_OUT
-                columns[name].remove(cell)
-                columns[name].insert(0, cell)
+                rivals = (one for one in columns.get(name, []) if taken.isdisjoint(one.words))
+                columns[name] = [cell, *rivals]
             return
-    cells = choices[0]
+    if not all(name in columns for name in _COLUMNS):
+        return
+    cells = tuple(columns[name][0] for name in _COLUMNS)
     figures = _other_figures(columns, context)
     for values in product(*(cell.values for cell in cells)):
         quantity, price, amount = (abs(Decimal(value)) for value in values)
@@ -44,6 +58,18 @@ def check_row(columns: dict[str, list[Candidate]], number: int, context: Context
         f"item {number}: {quantity} × {price} = {quantity * price}, but its amount is {amount}"
     )
     context.warn("item_mismatch", "items", message)
+
+
+def _runners_up(name: str, lines: set[int], context: Context) -> list[Candidate]:
+    entities = (one for line in sorted(lines) for one in context.runners_up_on[name, line])
+    found = (read(entity, context, accepted=False) for entity in entities)
+    # Any price times one gives itself, so arithmetic cannot tell such a quantity from a row number.
+    kept = [one for one in found if one.values and not (name == QUANTITY and one.number == 1)]
+    return sorted(kept, key=lambda one: -one.chance)[:_CELLS_TRIED]
+
+
+def _are_apart(cells: tuple[Candidate, ...]) -> bool:
+    return all(one.words.isdisjoint(other.words) for one, other in combinations(cells, 2))
 
 
 def _readings(

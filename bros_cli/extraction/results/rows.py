@@ -99,8 +99,8 @@ def _row(group: list[Candidate], number: int, context: Context) -> Row:
         if cells:
             columns[label.name] = sorted(cells, key=lambda cell: -cell.chance)
     if context.options.checks:
-        check_row(columns, number, context)
+        check_row(columns, {context.line_of(cell.entity) for cell in group}, number, context)
     for chosen, *rivals in columns.values():
         against = sum(rival.odds for rival in rivals if rival.values != chosen.values)
         chosen.evidence /= 1 + against
-    return {name: cells[0] for name, cells in columns.items()}
+    return {name: columns[name][0] for name in context.schema.by_name if name in columns}
