@@ -59,12 +59,13 @@ class Steps(Dataset[tuple[int, list[Batch]]]):
     processes: int
 
     def __getitem__(self, step: int) -> tuple[int, list[Batch]]:
-        pages = self.plan.pages_at(step)
-        words = int(self.examples.corpus.index["words"][pages].sum())
+        pages, index = self.plan.pages_at(step), self.examples.corpus.index
+        words = int(index["words"][pages].sum())
         own, seed = pages[self.process :: self.processes], (self.plan.seed, step)
         if not len(own):  # it must still take part, so it runs a page that counts for nothing
             return 0, [self.examples.batch(pages[:1], seed)]
-        parts = np.array_split(own, min(self.examples.recipe.accumulate, len(own)))
+        needed = math.ceil(index["length"][own].sum() / self.plan.part_length)
+        parts = np.array_split(own, min(max(self.examples.recipe.accumulate, needed), len(own)))
         return words, [self.examples.batch(part, seed) for part in parts]
 
 

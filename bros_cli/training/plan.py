@@ -13,6 +13,8 @@ _MOST_HELD_OUT = 200
 _LEAST_TO_HOLD_OUT_FROM = 10
 # Pages are sorted by length within pools of this many batches, which keeps padding low.
 _POOL = 40
+# About 1,000 tokens. More at once is no faster on a CPU, and only takes memory.
+_CPU_PART_LENGTH = 4000
 
 
 @dataclass
@@ -22,6 +24,7 @@ class Plan:
     batch_size: int
     steps: int
     seed: int
+    part_length: float  # a longer batch runs in parts
     _epoch: tuple[int, list[Ints]] = field(default=(-1, []), repr=False)
 
     def pages_at(self, step: int) -> Ints:
@@ -61,4 +64,5 @@ def make_plan(corpus: Corpus, pages: Ints, recipe: Recipe, on_gpu: bool, shares:
     # Few pages need many passes and many pages few: 21 passes over 27 pages, 2 from 3,000 on.
     epochs = recipe.epochs or max(2.0, 110 / math.sqrt(count))
     steps = recipe.steps or math.ceil(epochs * math.ceil(count / batch_size))
-    return Plan(pages, corpus.index["length"][pages], batch_size, steps, recipe.seed)
+    part_length = math.inf if on_gpu else _CPU_PART_LENGTH
+    return Plan(pages, corpus.index["length"][pages], batch_size, steps, recipe.seed, part_length)
