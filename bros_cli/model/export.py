@@ -1,5 +1,6 @@
 """The model as ONNX graphs, so that extraction on a CPU needs no torch."""
 
+import copy
 import logging
 import warnings
 from pathlib import Path
@@ -29,13 +30,37 @@ def export_folder(source: Path, folder: Path, compact: bool, quantise: bool) -> 
 
 def export_graphs(model: Bros, folder: Path, quantise: bool = True) -> None:
     for name, module in model.cpu().eval().graphs().items():
-        graph = _trace(module, _example(name, model.config))
+        in_bytes = quantise and name == "encoder"
+        graph = _trace(_levelled(module) if in_bytes else module, _example(name, model.config))
         path = folder / GRAPH_FILES[name]
-        if quantise and name == "encoder":
+        if in_bytes:
             _quantise(graph, path, model.config)
             graph = onnx.load(path)
         _strip_metadata(graph)
         onnx.save(graph, path)
+
+
+class _Levelled(nn.Module):
+    """A linear layer that brings every token to one size first, and back afterwards.
+
+    The runtime has one 8-bit scale for all tokens, and a few have values fifty times the rest.
+    """
+
+    def __init__(self, layer: nn.Linear) -> None:
+        super().__init__()
+        self.layer = layer
+
+    def forward(self, hidden: Tensor) -> Tensor:
+        sizes = hidden.amax(dim=-1, keepdim=True).clamp(min=1.0)
+        return nn.functional.linear(hidden / sizes, self.layer.weight) * sizes + self.layer.bias
+
+
+def _levelled(encoder: nn.Module) -> nn.Module:
+    encoder = copy.deepcopy(encoder)
+    for name, layer in list(encoder.named_modules()):
+        if isinstance(layer, nn.Linear) and name.endswith(".down"):
+            encoder.set_submodule(name, _Levelled(layer).eval())
+    return encoder
 
 
 def _example(graph: Graph, config: ModelConfig) -> _Example:
