@@ -5,16 +5,19 @@ import onnx
 import pytest
 import torch
 
-from bros_cli.codec.config import GRAPH_FILES
+import bros_cli
+from bros_cli.codec.config import BUNDLED, GRAPH_FILES
 from bros_cli.codec.pages import Codec, entities_on
+from bros_cli.codec.tokens import read_tokenizer
 from bros_cli.document.order import layouts
 from bros_cli.errors import MissingError
-from bros_cli.extraction.extractor import load_model
+from bros_cli.extraction.extractor import Extractor, load_model
 from bros_cli.extraction.runtimes import OnnxRuntime
 from bros_cli.model import runtime
 from bros_cli.model.export import export_graphs
 from bros_cli.model.folder import read_model, write_model
 from tests import tiny
+from tests.processes import INVOICE
 
 PAPER = {"encoder": {"plain": True, "relative": "buckets", "absolute": True}, "heads": "plain"}
 
@@ -77,3 +80,22 @@ def test_a_damaged_folder_names_the_file(tmp_path, file):
     (tmp_path / file).write_bytes((tmp_path / file).read_bytes()[:100])
     with pytest.raises(MissingError, match=file):
         load_model(tmp_path)
+
+
+def test_the_bundled_graphs_give_what_its_torch_model_does():
+    exported = load_model(device="cpu")
+    eager = runtime.TorchRuntime(read_model(BUNDLED), torch.device("cpu"))
+    on_torch = Extractor(Codec(exported.config, read_tokenizer(BUNDLED)), eager)
+    results = [bros_cli.extract(INVOICE, model) for model in (exported, on_torch)]
+    found, expected = (
+        [{name: cell.value for name, cell in part.items()} for part in (one.fields, *one.items)]
+        for one in results
+    )
+    assert found == expected
+    assert [item["amount"] for item in found[1:]] == ["900.00", "1020.00", "380.00", "150.00"]
+
+
+def test_the_bundled_model_keeps_its_size_limits():
+    sizes = [file.stat().st_size for file in BUNDLED.iterdir()]
+    assert sum(sizes) <= 70e6
+    assert max(sizes) <= 50e6
