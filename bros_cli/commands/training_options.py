@@ -43,7 +43,9 @@ HeadRate = Annotated[
     float | None,
     Option("--head-lr", min=1e-9, metavar="RATE", help="That of the heads and the layout weights."),
 ]
-Dropout = Annotated[float | None, Option(min=0, max=0.9, metavar="SHARE", help="0.1 at first.")]
+Dropout = Annotated[
+    float | None, Option(min=0, max=0.9, metavar="SHARE", help="The start model's by default.")
+]
 Augment = Annotated[bool, Option(help="Move boxes and hide a few words at random.")]
 HeldOut = Annotated[
     float, Option(min=0, max=0.5, metavar="SHARE", help="Documents to validate on, at most 200.")

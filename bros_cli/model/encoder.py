@@ -1,12 +1,18 @@
 """The BROS encoder: BERT whose attention also sees the offsets between boxes."""
 
+from functools import partial
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.utils.checkpoint import checkpoint
 
 from bros_cli.codec.config import EncoderConfig
 from bros_cli.codec.features import FEATURES
 from bros_cli.model.attention import BucketPositions, CornerPositions, CornerTerms, attend
+
+# Beyond two windows a CPU computes each layer again for its gradient, so a long page fits too.
+_MOST_TOKENS_KEPT = 1024
 
 MASKED_SCORE = -30000.0
 """As good as minus infinity after a softmax, yet finite in every precision."""
@@ -125,8 +131,10 @@ class Encoder(nn.Module):
             padding = (~mask[:, None, None]).to(dtype) * MASKED_SCORE
             bias = padding if bias is None else (bias + padding).contiguous()
         terms = None if self.corners is None else self.corners(corners, dtype)
+        recompute = self.training and lengths is not None and sum(lengths) > _MOST_TOKENS_KEPT
         for layer in self.layers:
-            hidden = layer(hidden, terms, bias, lengths)
+            run = partial(checkpoint, layer, use_reentrant=False) if recompute else layer
+            hidden = run(hidden, terms, bias, lengths)
         encoded: Tensor = hidden
         return encoded
 

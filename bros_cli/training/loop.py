@@ -64,7 +64,8 @@ class Steps(Dataset[tuple[int, list[Batch]]]):
         own, seed = pages[self.process :: self.processes], (self.plan.seed, step)
         if not len(own):  # it must still take part, so it runs a page that counts for nothing
             return 0, [self.examples.batch(pages[:1], seed)]
-        needed = math.ceil(index["length"][own].sum() / self.plan.part_length)
+        fitting = max(self.plan.part_length / index["length"][own].max(), 1)
+        needed = math.ceil(len(own) / int(min(fitting, len(own))))
         parts = np.array_split(own, min(max(self.examples.recipe.accumulate, needed), len(own)))
         return words, [self.examples.batch(part, seed) for part in parts]
 

@@ -13,8 +13,8 @@ _MOST_HELD_OUT = 200
 _LEAST_TO_HOLD_OUT_FROM = 10
 # Pages are sorted by length within pools of this many batches, which keeps padding low.
 _POOL = 40
-# About 1,000 tokens. More at once is no faster on a CPU, and only takes memory.
-_CPU_PART_LENGTH = 4000
+# About 900 tokens. More at once is no faster on a CPU, and only takes memory.
+_CPU_PART_LENGTH = 3000
 
 
 @dataclass
