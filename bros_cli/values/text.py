@@ -39,7 +39,7 @@ _IDENTIFIER_LABEL = re.compile(
 
 def plain(text: str) -> str:
     """With ASCII digits, dashes, apostrophes and single spaces."""
-    if not text.isascii():
+    if not text.isascii() or "`" in text:
         text = unicodedata.normalize("NFKC", text.translate(_PLAIN))
     return " ".join(text.split())
 
