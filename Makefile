@@ -18,11 +18,11 @@ lint: .venv/installed
 bench: .venv/installed
 	@test -n "$(DATA)" || { echo "usage: make bench DATA=folder" >&2; exit 2; }
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[bench]"
-	$(BIN)/python -m compileall -q bros_cli
 	$(BIN)/python tests/benchmarks/commands.py "$(DATA)"
 	$(BIN)/python tests/benchmarks/encoder.py
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --constraint constraints.txt --editable ".[dev]"
+	$(BIN)/python -m compileall -q bros_cli
 	touch $@

@@ -54,6 +54,11 @@ def test_a_second_reading_that_arithmetic_does_not_single_out_is_no_cell(doubtfu
     assert rows(found) == [["5.00", "5.00"]]
 
 
+def test_a_product_that_is_also_a_currency_code_is_no_currency() -> None:
+    assert "currency" not in result("[description|PAPER CUP] [amount|5.00]").fields
+    assert result("[description|PAPER] CUP [amount|5.00]").fields["currency"].value == "CUP"
+
+
 def test_arithmetic_settles_three_decimals() -> None:
     found = result("[quantity|1.500] [unit_price|4] [amount|6]")
     assert (rows(found), codes(found)) == ([["1.500", "4", "6"]], [])

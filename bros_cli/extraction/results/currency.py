@@ -23,8 +23,8 @@ class _Sign(NamedTuple):
 
 def find_currency(amounts: list[Candidate], context: Context) -> Field | None:
     """`amounts` are the chosen fields and cells whose type is an amount."""
-    at_amounts = list(_at_amounts(amounts, context))
-    signs = at_amounts or list(_elsewhere(context))
+    at_amounts = _outside_names(_at_amounts(amounts, context), context)
+    signs = at_amounts or _outside_names(_elsewhere(context), context)
     if not signs:
         given = context.options.currency
         return Field(given, "", 1.0) if given and amounts else None
@@ -43,6 +43,18 @@ def find_currency(amounts: list[Candidate], context: Context) -> Field | None:
     chance = (_AT_AMOUNTS if at_amounts else _ELSEWHERE) * weights[codes] / sum(weights.values())
     chance *= _INFERRED if len(mention.codes) > 1 else 1
     return to_field(Candidate(Entity(CURRENCY, (word,)), list(codes), chance), context)
+
+
+def _outside_names(signs: Iterator[_Sign], context: Context) -> list[_Sign]:
+    """CUP or TOP is no currency where the model reads it as part of a name or a description."""
+    named = {
+        word
+        for label in context.schema.labels
+        if label.type == "text" and label.role != "pair"
+        for entity in context.entities[label.name]
+        for word in entity.words
+    }
+    return [sign for sign in signs if not (sign.mention.needs_figure and sign.word in named)]
 
 
 def _at_amounts(amounts: list[Candidate], context: Context) -> Iterator[_Sign]:
