@@ -31,26 +31,29 @@ _ORIENTATIONS = {
 
 
 def read_frames(data: bytes, options: ReadOptions) -> Iterator[tuple[int, Sheet]]:
-    with _decoding():
-        file = _open(data)
-        frames = _page_frames(file)
+    file, frames = _open_pages(data)
     for number in options.chosen_pages(range(1, len(frames) + 1)):
-        with _decoding():
-            file.seek(frames[number - 1])
-            image, size = _viewed(file)
+        image, size = _view_frame(file, frames[number - 1])
         yield number, recognise(image, options).resized(*size)
 
 
 def viewed_pages(data: bytes, numbers: list[int]) -> Iterator[Image.Image]:
     """Those pages as a viewer shows them."""
+    file, frames = _open_pages(data)
+    for frame in [frames[number - 1] for number in numbers]:
+        yield _view_frame(file, frame)[0]
+
+
+def _open_pages(data: bytes) -> tuple[Image.Image, list[int]]:
     with _decoding():
         file = _open(data)
-        frames = _page_frames(file)
-    for frame in [frames[number - 1] for number in numbers]:
-        with _decoding():
-            file.seek(frame)
-            image = _viewed(file)[0]
-        yield image
+        return file, _page_frames(file)
+
+
+def _view_frame(file: Image.Image, frame: int) -> tuple[Image.Image, tuple[int, int]]:
+    with _decoding():
+        file.seek(frame)
+        return _viewed(file)
 
 
 @contextmanager
