@@ -70,15 +70,16 @@ def test_all_labels_and_kinds_occur(documents: list[Document]) -> None:
     assert kinds == {"invoice", "credit_note", "receipt", "other"}
 
 
-def test_other_pages_have_no_fields(documents: list[Document]) -> None:
-    for document in documents:
-        if document.categories[0].value == "other":
-            assert set(texts(document)) <= {"key", "value"}
+def test_other_pages_have_no_fields_unless_they_are_offers(documents: list[Document]) -> None:
+    others = [set(texts(one)) for one in clean(documents) if one.categories[0].value == "other"]
+    offers = [labels for labels in others if labels - {"key", "value"}]
+    assert 0 < len(offers) < len(others) / 2
+    assert all("total" in labels and "invoice_number" not in labels for labels in offers)
 
 
 def test_every_bill_has_a_total(documents: list[Document]) -> None:
     for document in clean(documents):
-        assert bool(texts(document)["total"]) == (document.categories[0].value != "other")
+        assert texts(document)["total"] or document.categories[0].value == "other"
 
 
 @pytest.mark.parametrize("label", ["invoice_number", "iban", "subtotal", "tax", "total"])

@@ -1,4 +1,4 @@
-"""The facts of one invoice, credit note or receipt. Each printing of a fact is labelled anew."""
+"""The facts of one invoice, credit note, receipt or offer. Each printing is labelled anew."""
 
 from datetime import timedelta
 
@@ -48,6 +48,8 @@ class Bill:
         # Whether the net sum is printed again after discounts and charges.
         taxed_on_top = self.sale.taxed and not self.sale.inclusive
         self.shows_net = bool(self.sale.adjustments) and taxed_on_top and dice.chance(0.45)
+        if kind == "offer":
+            self.shows_due = False
         if kind == "receipt":
             self.shows_due = self.shows_due and not till and dice.chance(0.4)
         # Where the only closing figure is called "amount due", that figure is the total.
@@ -59,8 +61,8 @@ class Bill:
             "invoice_number": 0.96,
             "issue_date": 0.97,
             "due_date": 0.62 if kind == "invoice" else 0.06,
-            "po_number": 0.0 if till else 0.27,
-            "seller_name": 0.96,
+            "po_number": 0.0 if till else 0.38,
+            "seller_name": 0.94,
             "buyer_name": 0.97,
             "seller_tax_id": 0.75 if european or words.country in ("IN", "AU") else 0.33,
             "buyer_tax_id": 0.08 if self.buyer.is_person else 0.42,
@@ -81,6 +83,8 @@ class Bill:
             printed[name] *= 0.6 if self.detail < 0.5 else 1.15
         self.facts = {name: facts[name] for name in dice.each(printed)}
         self.facts["days"] = str(days or 30)
+        places = {"heading": 82, "opening": 8, "items": 5, "buyer": 5}
+        self.order_place = dice.weighted(places) if self.has("po_number") else ""
 
     def identifier(self, key: str) -> str:
         today = self.pen.today
@@ -93,7 +97,8 @@ class Bill:
 
     def fact(self, name: str) -> Text:
         """Empty where this document does not print it."""
-        return field(name if name in TYPES else None, self.facts.get(name, ""))
+        is_field = name in TYPES and (name, self.kind) != ("invoice_number", "offer")
+        return field(name if is_field else None, self.facts.get(name, ""))
 
     def entry(self, name: str, key: str = "") -> Entry:
         """A field under its label, which is the wording of `key` if that is given."""
@@ -104,6 +109,10 @@ class Bill:
         if value and name.endswith("_number") and "#" not in label and self.dice.chance(0.05):
             value = glue(plain("#"), value)
         return label, value
+
+    def order_entry(self) -> Entry:
+        """Some labels, such as "Order no.", name the buyer's order only more often than not."""
+        return self.entry("po_number", self.dice.weighted({"po_number": 3, "vague_order": 1}))
 
     def closing_entry(self) -> Entry:
         """The last of the sums, to be repeated elsewhere."""
@@ -176,6 +185,8 @@ class Bill:
                 return plain(self.seller.contact(name))
             case "buyer_person":
                 return self.fact("buyer_name") if self.buyer.is_person else plain(self.buyer.person)
+            case "seller_brand":
+                return plain(self.seller.brand)
             case "id":
                 return plain(self.identifier("any_id"))
             case "other_invoice":

@@ -130,6 +130,7 @@ def grid(
     gap: float,
     spacing: float = 0.0,
     width: float = 0.0,
+    level: float = 0.0,
 ) -> Block:
     """Columns as wide as their content, widened alike to fill `width`."""
     if not rows:
@@ -137,7 +138,7 @@ def grid(
     widths = column_widths(rows)
     spare = max(0.0, width - sum(widths) - gap * (len(widths) - 1)) / len(widths)
     widths = [column + spare for column in widths]
-    return stack([row(cells, widths, aligns, gap) for cells in rows], spacing)
+    return stack([row(cells, widths, aligns, gap, level) for cells in rows], spacing)
 
 
 def column_widths(rows: Iterable[Sequence[Block]]) -> list[float]:

@@ -30,7 +30,7 @@ class Card:
         if self.heading and any(texts):
             heading = self.heading.upper() if pen.loud_headings else self.heading
             key, texts = pair_lines(heading + pen.heading_colon, texts)
-        if key and dice.chance(0.06):
+        if key and dice.chance(0.08):
             texts[0], key = key + texts[0], []
         named = pen.bold.scaled(name_size)
         blocks = [
@@ -38,12 +38,14 @@ class Card:
             for index, text in enumerate(texts)
         ]
         name = texts[len(before)]
-        if len(name) > 2 and not self.party.is_person and dice.chance(0.06):
+        if len(name) > 2 and not self.party.is_person and dice.chance(0.14):
             cut = dice.between(1, len(name) - 1)
             blocks[len(before)] = lines([name[:cut], name[cut:]], named, width, align)
         if dice.chance(0.5 if name_size > 1 else 0.1):
-            blocks.insert(len(before) + 1, Block(0, dice.uniform(1, 14)))
-        forms = {"inline": 8, "aligned": 2, "running": 5 if width > 330 else 0.4, "stacked": 0.2}
+            blocks.insert(
+                len(before) + 1 + dice.pick((0, len(after))), Block(0, dice.uniform(1, 14))
+            )
+        forms = {"inline": 8, "aligned": 2, "running": 5 if width > 330 else 0.4, "stacked": 0.7}
         form = dice.weighted(forms) if all(label for label, _ in entries) else "inline"
         listed = pen.listing(entries, width, align, form)
         airy = dice.pick((0, 0, 0, 0, dice.uniform(1, 6)))
@@ -56,7 +58,7 @@ class Card:
     def as_form(self, width: float) -> Block:
         """Every line with a label of its own, as e-invoice viewers print it."""
         dice, pen = self.pen.dice, self.pen
-        rows = [(pen.label("name_label"), self.name)]
+        rows = [(pen.label("name_label") if dice.chance(0.85) else "", self.name)]
         if not self.party.is_person and dice.chance(0.25):
             rows.insert(dice.between(0, 1), (pen.label("contact"), plain(self.party.person)))
         form = dice.weighted({"joined": 4, "lines": 3, "parts": 3})
@@ -68,8 +70,8 @@ class Card:
         else:
             keys = ("street_label", "city_label", "country_label")
             rows += [(pen.label(key), text) for key, text in zip(keys, self.address, strict=False)]
-        if dice.chance(0.3):
-            rows.insert(0, (pen.label("id_label"), plain(pen.words("any_id"))))
+        for _ in range(dice.pick((0, 0, 0, 1, 1, 2))):
+            rows.insert(dice.between(0, 1), (pen.label("id_label"), plain(pen.words("any_id"))))
         listed = pen.listing(rows + self.entries, width, LEFT, dice.pick(("aligned", "inline")))
         return stack([line(plain(self.heading), pen.bold), listed], dice.uniform(1, 9))
 
@@ -80,17 +82,16 @@ class Card:
         if party.is_person:
             greets = not selling and "salutation" in words.rules and dice.chance(0.2)
             above = [plain(words("salutation"))] if greets else []
-            return above, [plain(words("occupation"))] if dice.chance(
-                0.25 if selling else 0.05
-            ) else []
+            has_trade = dice.chance(0.3 if selling else 0.08)
+            return above, [plain(words("occupation"))] if has_trade else []
         if not selling and "firm_salutation" in words.rules and dice.chance(0.07):
             return [plain(words("firm_salutation"))], []
         if selling and dice.chance(0.06):
             return [], [plain(words("slogan"))]
-        if not dice.chance(0.13 if selling else 0.38):
+        if not dice.chance(0.18 if selling else 0.45):
             return [], []
         person = plain(party.person if dice.chance(0.85) else words("department"))
-        if not selling and dice.chance(0.4):
+        if not selling and dice.chance(0.28):
             person = inline(words("attention"), person)
         return ([person], []) if dice.chance(0.38) else ([], [person])
 

@@ -5,7 +5,7 @@ from bros_cli.datasets.synth.sale import Item
 from bros_cli.datasets.synth.text import Mark, Text, glue, plain
 
 CELLS = ("quantity", "unit_price", "amount")
-MONEY = ("unit_price", "gross_price", "amount", "tax", "gross")
+MONEY = ("list_price", "unit_price", "gross_price", "amount", "tax", "gross")
 
 _ESSENTIALS: dict[tuple[str, ...], float] = {
     CELLS: 79,
@@ -70,6 +70,10 @@ class Columns:
                 return plain(numbers.money(item.amount + tax * self.amount_is_gross, symbol), mark)
             case "gross_price":
                 return plain(numbers.money(item.price * (1 + item.rate / 100), self.price_symbols))
+            case "list_price":
+                return plain(numbers.money(item.price * 1.25, self.price_symbols))
+            case "ordered":
+                return plain(self._count(item))
             case "gross":
                 return plain(numbers.money(item.amount + tax, symbol))
             case "tax":
@@ -108,6 +112,8 @@ class Columns:
                 return item.unit
             case "weight":
                 return numbers.number(self.dice.spread(0.1, 90), 2)
+            case "outstanding":
+                return numbers.number(0, self.quantity_places)
             case "kind":
                 return pen.words.expand("[{Work}|{Topic}|{item_category}]")
         return pen.words(f"item_{name}")
@@ -126,6 +132,9 @@ class Columns:
         extras = dict(_EXTRAS)
         if "quantity" in chosen:
             extras |= {"unit": 0.2, "weight": 0.012, "discount": 9 * sale.discounted}
+            extras |= {"ordered": 0.025, "outstanding": 0.015, "term": 0.02}
+        if "unit_price" in chosen:
+            extras |= {"list_price": 0.025}
         if sale.taxed:
             extras |= {"rate": 0.36, "tax": 0.13}
         if sale.taxed and not sale.inclusive and "amount" in chosen:

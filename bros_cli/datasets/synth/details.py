@@ -1,12 +1,14 @@
 """The numbers and dates in a heading, among the many others that are no field."""
 
+from bros_cli.datasets.synth.bill import Bill
 from bros_cli.datasets.synth.letterhead import Letterhead
 from bros_cli.datasets.synth.pen import Entry
 from bros_cli.datasets.synth.text import plain
 
 _DECOYS = {
     "customer": 0.3,
-    "order": 0.16,
+    "order": 0.1,
+    "vague_order": 0.035,
     "order_date": 0.1,
     "delivery_date": 0.14,
     "delivery_note": 0.06,
@@ -28,7 +30,7 @@ _DECOYS = {
 def details(letterhead: Letterhead, fields: list[str]) -> list[Entry]:
     """`fields` are those that have no other place."""
     bill, dice, pen = letterhead.bill, letterhead.dice, letterhead.pen
-    named = {name: bill.entry(name) for name in dice.jumbled(fields, 0.7)}
+    named = {name: _entry(bill, name) for name in dice.jumbled(fields, dice.pick((0.7, 0.7, 3)))}
     dated = pen.words("dated")
     tails = {
         "issue_date": (0.04, plain(pen.words("time"))),
@@ -42,7 +44,7 @@ def details(letterhead: Letterhead, fields: list[str]) -> list[Entry]:
                 named.pop("issue_date", None)
     entries = list(named.values())
     extras = [bill.decoy(key) for key in dice.each(_DECOYS, bill.detail)]
-    if bill.kind != "invoice" and dice.chance(0.55):
+    if bill.kind in ("credit_note", "receipt") and dice.chance(0.55):
         extras.append(bill.decoy("related_invoice"))
     if not bill.has("due_date") and dice.chance(0.06):
         extras.append((pen.label("due_date"), bill.say("terms_value")))
@@ -52,8 +54,10 @@ def details(letterhead: Letterhead, fields: list[str]) -> list[Entry]:
         extras += letterhead.tax_entries()
     if letterhead.buyer_tax_id_place == "details":
         extras.append(bill.entry("buyer_tax_id", "buyer_tax_id_label"))
-    if dice.chance(0.04):
+    if dice.chance(0.05):
         extras.append(bill.entry("buyer_name", "bill_to"))
+    if dice.chance(0.015):
+        extras.append(bill.entry("seller_name", "from"))
     if dice.chance(0.02):
         extras += letterhead.bank_entries()
     for extra in extras:
@@ -67,9 +71,13 @@ def strip(letterhead: Letterhead, fields: list[str]) -> list[Entry]:
     """A row of boxes above the items, as word processors' templates have it."""
     bill, dice = letterhead.bill, letterhead.dice
     keys = dice.sample(list(_DECOYS), dice.between(2, 4))
-    entries = [*map(bill.entry, fields), *map(bill.decoy, keys)]
+    entries = [*(_entry(bill, name) for name in fields), *map(bill.decoy, keys)]
     entries = [(label, value if dice.chance(0.85) else []) for label, value in entries]
     return _printed(letterhead, dice.jumbled(entries, 5), True)
+
+
+def _entry(bill: Bill, name: str) -> Entry:
+    return bill.order_entry() if name == "po_number" else bill.entry(name)
 
 
 def _printed(letterhead: Letterhead, entries: list[Entry], blanks: bool) -> list[Entry]:

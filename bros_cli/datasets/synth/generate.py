@@ -19,7 +19,8 @@ from bros_cli.document import Category, Document
 from bros_cli.document.serial import dumps
 
 LANGUAGES = {"en": 54, "de": 14, "fr": 11, "es": 7, "it": 7, "nl": 7}
-_KINDS = {"invoice": 72, "credit_note": 5, "till": 6, "receipt": 3, "other": 14}
+_KINDS = {"invoice": 77, "credit_note": 5, "till": 4, "receipt": 4, "offer": 2, "other": 8}
+_TYPE_OF_KIND = {"till": "receipt", "offer": "other"}
 _CHUNK = 50
 
 
@@ -39,7 +40,7 @@ def synthesize(seed: int, index: int, languages: Sequence[str] = tuple(LANGUAGES
     if dice.chance({"till": 0.55, "other": 0.3}.get(kind, 0.18)):
         document = add_scan_noise(document, dice)
     document.source = f"synth-{seed}-{index:06}.pdf"
-    document.categories = [Category("document_type", "receipt" if kind == "till" else kind)]
+    document.categories = [Category("document_type", _TYPE_OF_KIND.get(kind, kind))]
     document.types = dict(TYPES)
     return document
 

@@ -38,7 +38,7 @@ class Heading:
             "invoice_number": not self.number_in_title or dice.chance(0.15),
             "issue_date": self.date_place == "details",
             "due_date": due_place == "details",
-            "po_number": not has_strip,
+            "po_number": not has_strip and bill.order_place in ("heading", ""),
         }
         self.narrow_form = dice.weighted({"aligned": 50, "inline": 32, "stacked": 13, "tiles": 5})
         self.details = details(letterhead, [name for name, wanted in listed.items() if wanted])
@@ -47,10 +47,10 @@ class Heading:
 
     def draw(self, sheet: Sheet) -> None:
         dice, words = self.dice, self.pen.words
-        self.has_sidebar = sheet.width > 480 and dice.chance(0.04)
+        self.has_sidebar = sheet.width > 480 and dice.chance(0.05)
         if self.has_sidebar:
             plan = self._sidebar(sheet)
-        elif dice.chance(0.2):
+        elif dice.chance(0.28):
             plan = self._any_arrangement()
         else:
             letter = dice.chance(float(words("letter_share")))
@@ -79,7 +79,8 @@ class Heading:
 
     def _any_arrangement(self) -> str:
         plan, count = "", 0
-        for part in self.dice.jumbled("LSTDBH", 4) + ["A"] * self.dice.chance(0.1):
+        parts = self.dice.jumbled(self.pen.words("heading_parts"), 4)
+        for part in parts + ["A"] * self.dice.chance(0.1):
             joint = self.dice.weighted({",": 2, " ": 5 * (count < 2), "/": 3})
             count = {",": count, " ": count + 1, "/": 0}[joint]
             plan += joint + part

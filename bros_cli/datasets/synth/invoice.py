@@ -1,4 +1,4 @@
-"""Page-size invoices, credit notes and payment receipts."""
+"""Page-size invoices, credit notes, payment receipts and offers."""
 
 from bros_cli.datasets.synth import closing
 from bros_cli.datasets.synth.bill import Bill
@@ -76,6 +76,8 @@ def _opening(bill: Bill, sheet: Sheet) -> None:
     dice, pen, utility = bill.dice, bill.pen, bill.sale.trade == "utility"
     if dice.chance(0.12):
         sheet.add(paragraph(pen.phrase(bill.decoy("subject")), pen.bold, sheet.width), pen.gap)
+    if bill.order_place == "opening":
+        sheet.add(paragraph(bill.say("order_sentence"), pen.body, sheet.width), pen.gap)
     if dice.chance(float(pen.words("letter_share")) * 0.55):
         texts = [bill.say("greeting") if dice.chance(0.6) else [], bill.say("opening_sentence")]
         sheet.add(lines(texts, pen.body, sheet.width), pen.gap)
@@ -174,7 +176,7 @@ def _part(heading: Heading, name: str, width: float) -> Block:
         case "remit":
             return letterhead.remit_to(width, LEFT)
         case "seller":
-            return letterhead.seller(width, LEFT, bill.dice.chance(0.5))
+            return letterhead.seller(width, LEFT, bill.dice.chance(0.6))
         case "history":
             return closing.side_table(bill, width)
         case "signature":

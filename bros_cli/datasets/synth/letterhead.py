@@ -28,12 +28,14 @@ class Letterhead:
         dice, continental = bill.dice, bill.pen.words.language != "en"
         self.seller_on_top = dice.chance(0.68 if bill.pen.words.language == "de" else 0.88)
         self.has_sender_line = dice.chance(0.65 if bill.pen.words.language == "de" else 0.05)
-        self.seller_at_end = not self.seller_on_top and dice.chance(0.08 if continental else 0.35)
+        self.seller_at_end = not self.seller_on_top and dice.chance(0.12 if continental else 0.45)
         self.must_be_in_footer = not (self.seller_on_top or self.seller_at_end)
         self.has_footer = self.must_be_in_footer or dice.chance(
             (0.55 if continental else 0.24) * min(bill.detail, 1.3)
         )
-        self.has_address = {"seller": dice.chance(0.92), "buyer": dice.chance(0.88)}
+        # On printed stationery the text says nothing of the sender.
+        has_sender = dice.chance(0.9 if bill.has("seller_name") else 0.35)
+        self.has_address = {"seller": has_sender, "buyer": dice.chance(0.84)}
         self.tax_id_place = dice.weighted(
             {
                 "top": 6 * (not self.must_be_in_footer),
@@ -46,8 +48,8 @@ class Letterhead:
         self.bank_in_footer = self.has_footer and dice.chance(0.65)
         self.bank_on_top = self.seller_on_top and not self.bank_in_footer and dice.chance(0.2)
         self.has_logo = False
-        self.logo_form = dice.weighted({"image": 60, "name": 28, "brand": 12})
-        self.as_forms = dice.chance(0.09)
+        self.logo_form = dice.weighted({"image": 55, "name": 28, "brand": 12, "initials": 5})
+        self.as_forms = dice.chance(0.12)
         domestic = "tax_number" in self.pen.words.options("has") and dice.chance(0.35)
         self.tax_number = self.pen.words("tax_number") if domestic else ""
 
@@ -105,6 +107,8 @@ class Letterhead:
         name = bill.fact("seller_name")
         if self.logo_form == "brand" and bill.seller.brand.lower() != bill.seller.name.lower():
             name = plain(bill.seller.brand)  # the full name stands elsewhere
+        if self.logo_form == "initials":
+            name = plain(bill.seller.initials)
         if dice.chance(0.3):
             name = [(word.upper(), mark, None) for word, mark, _ in name]
         large = paragraph(name, self.pen.bold.scaled(dice.uniform(1.3, 3)), width, align)
@@ -119,7 +123,7 @@ class Letterhead:
             entries = entries + ids if dice.chance(0.6) else ids + entries
         if self.bank_on_top:
             entries += self.bank_entries()
-        heading = self.pen.label("from") if headed else ""
+        heading = self.pen.label(dice.weighted({"from": 7, "remit_to": 1})) if headed else ""
         size = (
             1.0
             if dice.chance(0.7 if headed else 0.4)
@@ -137,7 +141,10 @@ class Letterhead:
 
     def buyer(self, width: float, align: float, headed: bool) -> Block:
         bill, dice = self.bill, self.dice
-        entries = self.contact_entries(bill.buyer, 0.7 if dice.chance(0.35) else 0)
+        reachable = dice.chance(0.35 if self.has_address["buyer"] else 0.7)
+        entries = self.contact_entries(bill.buyer, 0.8 * reachable)
+        if bill.order_place == "buyer":
+            entries.append(bill.order_entry())
         if self.buyer_tax_id_place == "top":
             entries += self._tax_id(bill.buyer)
         entries += map(bill.decoy, dice.each({"customer": 0.07, "registry": 0.06}, bill.detail))

@@ -18,8 +18,9 @@ class Party:
         native = wording_file("countries")[country].get("language", "en")
         self.words = words = Wording(dice, native if dice.chance(0.8) else language, country)
 
-        self.is_person = dice.chance(0.12 if role == "seller" else 0.3)
-        self.person = words("person")
+        self.is_person = dice.chance(0.18 if role == "seller" else 0.32)
+        origin = dice.pick(list(wording_file("countries"))) if dice.chance(0.2) else country
+        self.person = Wording(dice, words.language, origin)("person")
         self.brand = self.name = self.person
         if dice.chance(0.65 if pen.is_sample else 0.02):
             self.brand = self.name = pen.words(
@@ -28,10 +29,13 @@ class Party:
         elif not self.is_person:
             self.brand = words("brand")
             self.name = words("company").replace("{=brand}", self.brand)
+            if dice.chance(0.08):
+                self.name += f" {words('company_tail')}"
         self.name = dice.weighted({self.name.upper(): 12, self.name.lower(): 2, self.name: 86})
 
         side = words("seller_word" if role == "seller" else "buyer_word")
-        address = words.lines("sample_address" if pen.is_sample and dice.chance(0.7) else "address")
+        forms = {"address": 1, "odd_address": 0.07, "sample_address": 2 * pen.is_sample}
+        address = words.lines(dice.weighted(forms))
         self.address = [part.replace("{=role}", side) for part in address]
         if dice.chance(0.85 if abroad else 0.33):
             name = dice.ranked((country_name(country, language), words("country"), country))
@@ -42,6 +46,10 @@ class Party:
         if dice.chance(0.6 if self.name.isupper() else 0.02):
             self.address = [line.upper() for line in self.address]
         self.tax_id = words("any_tax_id" if dice.chance(0.07) else "tax_id")
+
+    @property
+    def initials(self) -> str:
+        return "".join(word[0] for word in self.name.split()).upper()
 
     @property
     def domain(self) -> str:

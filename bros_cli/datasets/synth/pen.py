@@ -53,7 +53,7 @@ class Pen:
             self.second = Wording(dice, other, self.words.country)
         # Labels in no known language leave only the layout to go by.
         self.gibberish = dice.chance(0.012)
-        self.is_sample = dice.chance(0.13)  # filled with placeholders
+        self.is_sample = dice.chance(0.17)  # filled with placeholders
         self.numbers, self.dates = Numbers(self.words), Dates(self.words)
         self.today = date(2008, 1, 1) + timedelta(int(7500 * dice.random() ** 0.55))
 
@@ -187,18 +187,19 @@ class Pen:
         apart = bool(self.colon) and dice.chance(0.5 if self.colon == " :" else 0.06)
         key_align = RIGHT if dice.chance(0.12 + 0.35 * align) else LEFT
         value_align = RIGHT if dice.chance(0.08 + 0.55 * align) else LEFT
+        key_width = size * dice.uniform(6, 9) if dice.chance(0.08) else width * 0.6
         rows = []
         for label, text in entries:
             key, value = pair(label and label + (" :" if apart else self.colon), text)
             cut = len(key) - apart
             rows.append(
                 [
-                    paragraph(key[:cut], self.keys, width * 0.6, key_align),
+                    paragraph(key[:cut], self.keys, key_width, key_align),
                     line(key[cut:], self.body),
                     paragraph(value, self.body, width * 0.65, value_align),
                 ]
             )
         filled = min(width, size * dice.uniform(22, 36)) * dice.pick((0, 0, 0.75, 1))
         spacing = size * dice.pick((0, 0, 0.2, 0.5, 0.8))
-        aligns = [key_align, LEFT, value_align]
-        return grid(rows, aligns, size * dice.uniform(0.3, 1.1), spacing, filled)
+        aligns, level = [key_align, LEFT, value_align], dice.pick((0, 0, 0.5, 1))
+        return grid(rows, aligns, size * dice.uniform(0.3, 1.1), spacing, filled, level)

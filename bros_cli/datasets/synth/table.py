@@ -68,19 +68,24 @@ class Table:
 
     def draw(self, sheet: Sheet) -> None:
         dice, items, spacing = self.dice, self.bill.sale.items, self.spacing
-        grouped, carries = len(items) > 1 and dice.chance(0.09), dice.chance(0.5)
+        grouped, carries = len(items) > 1 and dice.chance(0.11), dice.chance(0.5)
         sums_groups = grouped and dice.chance(0.4)
         itemised = self.names == ["description", "amount"] and dice.chance(0.08)
         if sheet.room < 90:
             sheet.turn()
         sheet.add(self._header(), spacing + dice.uniform(0, 8))
+        if self.bill.order_place == "items":
+            sheet.add(line(self.pen.phrase(self.bill.order_entry()), self.style), spacing)
+        headed_groups = grouped and dice.chance(0.35)
         carried = group_start = 0
         for index, item in enumerate(items):
             block = self._row(index, item)
             if grouped and (not index or dice.chance(0.35)):
                 if index and sums_groups:
                     sheet.add(self._sum_row("goods_sum", carried - group_start), spacing)
-                block = stack([line(self.bill.say("item_group"), self.pen.bold), block], spacing)
+                title = line(self.bill.say("item_group"), self.pen.bold)
+                header = self._header() if index and headed_groups else EMPTY
+                block = stack([title, header, block], spacing)
                 group_start = carried
             if block.height + 30 > sheet.room and index:
                 sheet.add(self._carry(carried) if carries else EMPTY, align=RIGHT)

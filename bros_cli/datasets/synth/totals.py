@@ -51,7 +51,7 @@ def total_entries(bill: Bill) -> list[Entry]:
         add("withholding", sale.withheld if signed else abs(sale.withheld))
     if sale.rounding is not None:
         add("rounding", sale.rounding)
-    key = {"invoice": "total", "credit_note": "credit_total", "receipt": "receipt_total"}[bill.kind]
+    key = {"credit_note": "credit_total", "receipt": "receipt_total"}.get(bill.kind, "total")
     add("amount_due" if bill.total_is_called_due else key, sale.total, "total")
     if dice.chance(0.08):
         label, value = entries[-1]
@@ -103,6 +103,9 @@ def _tax_entries(bill: Bill) -> list[Entry]:
             entries.append((f"{pen.label('base_column')} {rate}", bill.money(tax.base)))
         label = pen.label(key, tax=tax.name, rate=rate, base=base)
         entries.append((label, bill.money(tax.amount, None if several else "tax")))
+    if not several and "split_tax" in pen.words.rules and dice.chance(0.2):
+        for name in pen.words.lines("split_tax"):  # a template lists the taxes that do not apply
+            entries.insert(dice.between(0, len(entries)), (name, bill.money(0)))
     if dice.chance(0.35 if several else 0.04):
         entries.append((pen.label("all_taxes", tax=sale.tax_name), whole[1]))
     elif not several and not sale.inclusive and dice.chance(0.06):
