@@ -15,6 +15,13 @@ def class_names(config: ModelConfig) -> list[list[str]]:
     ]
 
 
+def field_columns(config: ModelConfig) -> list[bool]:
+    """Which of the first layer's columns stand for single-valued fields."""
+    schema, tags = config.schema, 1 + (config.decoder == "bio")
+    roles = (schema.by_name[label].role for label in schema.layers[0] for _ in range(tags))
+    return [False, *(role == "field" for role in roles)]
+
+
 def layer_names(schema: Schema) -> list[str]:
     return [
         "pairs" if schema.by_name[layer[0]].role == "pair" else "fields" for layer in schema.layers

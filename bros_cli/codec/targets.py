@@ -1,6 +1,7 @@
 """A page's gold entities and links as what the heads should say."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from bros_cli.document import Document, Entity
 from bros_cli.document.geometry import Bools, Ints
 
 UNKNOWN = -100
+_AROUND_FIGURE = re.compile(r"^\D+|\D+$")
 
 
 class WordTargets(NamedTuple):
@@ -37,12 +39,31 @@ def word_targets(
         inside = leaders != UNKNOWN
         classes[~inside, span] = np.concatenate([[True], open_labels])
         classes[inside, span.start + tags[inside]] = True
+        unsure = np.full(len(page.words), open_labels.any())
+        for label, rows in _printed_again(page, own, document, config.schema):
+            rows = rows[~inside[rows]]
+            classes[rows, span.start + 1 + labels.index(label) * (1 + bio)] = unsure[rows] = True
         if bio:
             continue
         matches = page.candidates == leaders[:, None]
         previous[:, number] = np.where(matches.any(axis=1), matches.argmax(axis=1) + 1, UNKNOWN)
-        previous[(leaders == -1) | (~inside & ~open_labels.any()), number] = 0
+        previous[(leaders == -1) | (~inside & ~unsure), number] = 0
     return WordTargets(classes, previous)
+
+
+def _printed_again(
+    page: PageInput, entities: list[Entity], document: Document, schema: Schema
+) -> Iterator[tuple[str, Ints]]:
+    """Labels, with the rows that repeat their figure. Most corpora mark a total only once."""
+    fields = [entity for entity in entities if schema.by_name[entity.label].role == "field"]
+    if not fields:
+        return
+    texts = [document.words[word].text for word in page.words.tolist()]
+    figures = np.array([_AROUND_FIGURE.sub("", text) for text in texts])
+    for entity in fields:
+        own = [figure for figure in figures[list(entity.words)] if figure]
+        if len(own) == 1 and schema.by_name[entity.label].type in ("amount", "date"):
+            yield entity.label, np.flatnonzero(figures == own[0])
 
 
 def _tags_and_leaders(

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from bros_cli.codec.columns import category_names, class_names, spans
+from bros_cli.codec.columns import category_names, class_names, field_columns, spans
 from bros_cli.codec.targets import UNKNOWN
 from bros_cli.model.encoder import MASKED_SCORE
 from bros_cli.model.network import Bros
@@ -14,6 +14,8 @@ Terms = dict[str, Tensor]
 
 _LINK_WEIGHT = 2.0
 _CATEGORY_WEIGHT = 5.0
+# A page has a few words of fields among many of cells and pairs, which would drown them out.
+_EXTRA_FIELD_WEIGHT = 3.0
 OBJECTIVES = {"amlm": AREA, "tmlm": TOKEN}
 
 
@@ -23,6 +25,7 @@ class Losses(nn.Module):
     def __init__(self, model: Bros) -> None:
         super().__init__()
         self.model = model
+        self._fields = field_columns(model.config) if model.words else []
 
     def forward(self, batch: Batch) -> Terms:
         tokens = encode(self.model, batch)
@@ -41,10 +44,19 @@ class Losses(nn.Module):
         layers = spans(class_names(config))
         classes, categories = scores.float().tensor_split([layers[-1].stop], dim=1)
         terms = {"classes": _any_of(classes, batch["classes"], layers)}
+        weights = torch.ones_like(batch["previous"], dtype=classes.dtype)
+        if any(self._fields) and len({label.role for label in config.schema.labels}) > 1:
+            is_field = torch.tensor(self._fields, device=classes.device)
+            first, right = classes[:, layers[0]], batch["classes"][:, layers[0]]
+            may_be_other = (right & ~is_field).any(dim=1, keepdim=True)
+            which_field = _any_of(first, torch.where(is_field, right, may_be_other), layers[:1])
+            terms["fields"] = _EXTRA_FIELD_WEIGHT * which_field
+            weights[:, :1] += _EXTRA_FIELD_WEIGHT * ~may_be_other
         if config.decoder == "spade":
-            terms["previous"] = functional.cross_entropy(
-                previous.float(), batch["previous"], ignore_index=UNKNOWN, reduction="sum"
+            losses = functional.cross_entropy(
+                previous.float(), batch["previous"], ignore_index=UNKNOWN, reduction="none"
             )
+            terms["previous"] = (losses * weights).sum()
         if config.schema.categories:
             sizes = batch["page_words"]
             page = torch.repeat_interleave(sizes, output_size=len(vectors))

@@ -90,6 +90,18 @@ def test_a_label_that_was_not_looked_for_is_not_taught_as_absent():
     assert (title, question) == ([True, False, True], [False, True, False])
 
 
+@pytest.mark.parametrize("settings", DECODERS)
+def test_another_printing_of_a_total_is_not_taught_as_absent(settings):
+    texts = ["total", "$9.50", "cash", "10.00", "paid", "9.50", "tip", "19.50"]
+    words = [tiny.word(text, 0.1, 0.1 + 0.05 * row) for row, text in enumerate(texts)]
+    document = replace(tiny.form(0), words=words, entities=[Entity("total", (1,))], links=[])
+    config = tiny.config(Schema((Label("total", "amount"),)), **settings)
+    _, page, gold = encoded(document, config)
+    classes = word_targets(page, list(gold.values()), document, config).classes
+    assert np.flatnonzero(classes[:, 1]).tolist() == [1, 5]
+    assert np.flatnonzero(~classes[:, 0]).tolist() == [1]
+
+
 def test_bio_scores_agree_with_seqeval():
     rng = np.random.default_rng(0)
     config = tiny.config(decoder="bio")
