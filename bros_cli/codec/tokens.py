@@ -53,11 +53,16 @@ class Windows(NamedTuple):
 def cut_windows(
     ids: Ints, pieces: Ints, special: SpecialTokens, max_tokens: int, first_piece_only: bool
 ) -> Windows:
-    """Equal, overlapping windows over `ids`, of which each word has `pieces`."""
+    """Equal windows over `ids`, of which each word has `pieces`.
+
+    They are no longer than their overlap needs. Two windows overlap doubly if there is room, so
+    that the second still sees the head of a table.
+    """
     word_count, token_count = len(pieces), len(ids)
-    size = min(max_tokens - 2, token_count)
-    overlap = min(_LEAST_OVERLAP, size // 2)
-    count = math.ceil((token_count - overlap) / (size - overlap))
+    most = min(max_tokens - 2, token_count)
+    overlap = min(_LEAST_OVERLAP, most // 2)
+    count = math.ceil((token_count - overlap) / (most - overlap))
+    size = min(most, math.ceil((token_count + overlap * max(count - 1, 2)) / count))
     starts = np.linspace(0, token_count - size, count).round().astype(np.int64)
     places = starts[:, None] + np.arange(size)
 

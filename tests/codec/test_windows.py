@@ -17,6 +17,15 @@ def test_every_word_is_read_with_a_weight_of_one(words, first_piece_only):
     assert weights == pytest.approx([1] * words + [0, 0], abs=1e-5)
 
 
+@pytest.mark.parametrize(
+    ("tokens", "shape"), [(510, (1, 512)), (512, (2, 322)), (956, (2, 512)), (1000, (3, 378))]
+)
+def test_windows_are_no_longer_than_their_overlap_needs(tokens, shape):
+    windows = cut_windows(np.arange(tokens), np.ones(tokens, int), tiny.SPECIAL, 512, False)
+    assert windows.ids.shape == shape
+    assert (windows.places[:-1, -2] - windows.places[1:, 1] >= 63).all()
+
+
 @pytest.mark.parametrize("text", ["Größe", "청구서", "🙂", "\u200b", "0" * 90, "[SEP]", "." * 900])
 def test_an_odd_word_has_a_few_ordinary_pieces(text):
     pieces = WordSplitter(tiny.tokenizer(), tiny.SPECIAL).pieces(text)
