@@ -33,7 +33,7 @@ def choose_engine(options: ReadOptions) -> Literal["rapidocr", "tesseract"]:
     return "tesseract" if foreign or options.engine == "tesseract" else "rapidocr"
 
 
-def recognise(image: "Image", options: ReadOptions) -> "Sheet":
+def recognise(image: "Image", options: ReadOptions, large_print: bool = False) -> "Sheet":
     """The words in an 8-bit grey or RGB image, in its pixels."""
     if choose_engine(options) == "tesseract":
         from bros_cli.ingest import tesseract
@@ -41,4 +41,4 @@ def recognise(image: "Image", options: ReadOptions) -> "Sheet":
         return tesseract.read_image(image, languages(options))
     from bros_cli.ingest import rapid
 
-    return rapid.read_image(image, options.threads or usable_cores())
+    return rapid.read_image(image, options.threads or usable_cores(), large_print)

@@ -2,20 +2,25 @@
 
 from contextlib import closing
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from bros_cli.document import Document
+from bros_cli.document.geometry import Floats
 from bros_cli.ingest.engines import recognise
 from bros_cli.ingest.options import ReadOptions
 from bros_cli.ingest.pdf import load_page, open_pdf
 from bros_cli.ingest.pdf_pictures import find_pictures
 from bros_cli.ingest.sheet import Sheet
 
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
 _MOST = 3  # images, the largest first
 _SMALLEST = (30, 8)  # points; below this it is an icon or a rule
 _BORDER = 6  # points of the page around it, since the detector misses text that touches an edge
-_SCALE, _PIXELS = 3.0, 4_000_000
+_SCALE, _PIXELS = 3.0, 2_000_000
 
 
 def with_logo_words(document: Document, data: bytes, options: ReadOptions) -> Document | None:
@@ -41,7 +46,18 @@ def with_logo_words(document: Document, data: bytes, options: ReadOptions) -> Do
             start, end = (box[:2] - _BORDER).clip(0), np.minimum(box[2:] + _BORDER, size)
             scale = min(_SCALE, np.sqrt(_PIXELS / (end - start).prod()))
             margins = (start[0], size[1] - end[1], size[0] - end[0], start[1])
-            found = recognise(render(page, scale, margins), options).resized(*(end - start))
+            picture = _without(render(page, scale, margins), (quads - start) * scale)
+            found = recognise(picture, options, large_print=True).resized(*(end - start))
             sheet = sheet.completed_by(found._replace(quads=found.quads + start))
     new = sheet.where(np.arange(len(sheet.texts)) >= len(known)).numbered(first.number)[1]
     return replace(document, words=document.words + new) if new else None
+
+
+def _without(picture: "Image", quads: Floats) -> "Image":
+    """Blanks the words that are known already, since a letterhead may lie under a whole page."""
+    from PIL.ImageDraw import Draw
+
+    draw = Draw(picture)
+    for quad in quads.reshape(-1, 8).tolist():
+        draw.polygon(quad, fill="white")
+    return picture

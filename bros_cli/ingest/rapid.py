@@ -7,7 +7,14 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from bros_cli.ingest.rapid_lines import Map, Strip, aligned, find_strips, main_direction
+from bros_cli.ingest.rapid_lines import (
+    Map,
+    Strip,
+    aligned,
+    find_large_strips,
+    find_strips,
+    main_direction,
+)
 from bros_cli.ingest.rapid_models import Models, Pixels, load_models
 from bros_cli.ingest.rapid_words import Reading, read_strip
 from bros_cli.ingest.sheet import Sheet, quads_along
@@ -18,19 +25,19 @@ _SAMPLES = 5  # lines that are read both ways round to tell up from down
 _TEXT_HEIGHT = 0.75  # of a strip; makes boxes as tall as a PDF's own
 
 
-def read_image(image: Image.Image, threads: int) -> Sheet:
+def read_image(image: Image.Image, threads: int, large_print: bool = False) -> Sheet:
     cv2.setNumThreads(0)  # our own threads already fill the cores
-    models = load_models()
+    models, find = load_models(), find_large_strips if large_print else find_strips
     conversion = cv2.COLOR_GRAY2BGR if image.mode == "L" else cv2.COLOR_RGB2BGR
     pixels: Pixels = np.asarray(cv2.cvtColor(np.asarray(image), conversion), np.uint8)
     with ThreadPoolExecutor(threads) as pool:
         each: Map = pool.map if threads > 1 else map
-        strips = find_strips(models, pixels, each)
+        strips = find(models, pixels, each)
         turns = _quarter_turns(models, pixels, strips, each)
         if turns:
             # The detector is at its best on upright text, and a turned page then reads the same.
             pixels = np.ascontiguousarray(np.rot90(pixels, turns))
-            strips = find_strips(models, pixels, each)
+            strips = find(models, pixels, each)
         angle = main_direction(strips) if strips else 0.0
         lines = list(each(partial(_read, models, pixels, angle), strips))
     return _sheet(lines, pixels.shape[1], pixels.shape[0]).turned(turns)

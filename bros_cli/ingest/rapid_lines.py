@@ -16,7 +16,7 @@ Map = Callable[..., Iterator[Any]]
 _INK, _SURE = 0.3, 0.5  # the detector's thresholds for a pixel and for a whole line
 _UNSHRINK = 1.6  # it marks only the core of a line
 # The detector's cost follows its pixels, so it sees the page small unless the print is fine.
-_FIRST_LOOK = 450_000
+_GLANCE, _FIRST_LOOK = 200_000, 450_000
 _FINE_PRINT, _GOOD_PRINT = 15.0, 20.0  # line heights in the detector's pixels
 _FAINTEST = 12  # grey levels; a row or a column with less contrast is blank
 _BLANK_KEPT = np.ones((65, 1), np.uint8)  # around the marks, both sides together
@@ -58,6 +58,12 @@ def find_strips(models: Models, pixels: Pixels, each: Map) -> list[Strip]:
     if fine * scale < _FINE_PRINT and better > 1.2 * scale:
         return _strips_at(models, pixels, better, each) or strips
     return strips
+
+
+def find_large_strips(models: Models, pixels: Pixels, each: Map) -> list[Strip]:
+    """The same for a logo: one quick look, which misses fine print."""
+    scale = min(math.sqrt(_GLANCE / (pixels.shape[0] * pixels.shape[1])), 2.0)
+    return _strips_at(models, pixels, scale, each)
 
 
 def _has_lines(strips: list[Strip]) -> bool:

@@ -110,3 +110,15 @@ def test_a_logo_is_read_on_request():
     assert texts(fuller) == [*WORDS, "Quillfeather", "Ltd"]
     assert quad_of(fuller, "Quillfeather")[:2] == pytest.approx((0.68, 0.04), abs=0.02)
     assert with_logo_words(read(pdf()), pdf(), ReadOptions()) is None
+
+
+def test_a_letterhead_under_the_whole_page_adds_only_its_own_words():
+    paper = rendered(pdf(lambda canvas: canvas.drawString(200, 180, "Quillfeather Ltd")), 300)
+
+    def draw(canvas):
+        canvas.drawImage(ImageReader(paper), 0, 0, 300, 200)
+        draw_lines(canvas)
+
+    digital = read(pdf())
+    fuller = with_logo_words(digital, pdf(draw), ReadOptions(threads=1))
+    assert texts(fuller) == [*WORDS, "Quillfeather", "Ltd"]
