@@ -1,6 +1,7 @@
 """The characters of a PDF page's text layer, as arrays in the viewer's coordinates."""
 
 import ctypes
+import re
 from collections import deque
 from collections.abc import Callable
 from contextlib import closing
@@ -21,6 +22,11 @@ _ROLES = np.zeros(0x10000, dtype=np.uint8)
 _ROLES[[0x2, 0xFFFE, 0xAD]] = _HYPHEN  # as PDFium and fonts write one that ends a line
 _ROLES[[9, 10, 13, 32, 0xA0, *range(0x2000, 0x200B), 0x2028, 0x2029, 0x202F, 0x3000]] = _SPACE
 _ROLES[[*range(0x200B, 0x2010), *range(0x202A, 0x202F), 0x2060, 0xFEFF]] = _INVISIBLE
+# TeX takes signs from a bitmap font without a map. Most stand where Latin-1 has them.
+_COMPANION_EURO = 0xBF
+_COMPANION_SIGNS = frozenset([*b"$\xa3\xa5\xa7\xa9\xae\xb0\xb7", 0x88, _COMPANION_EURO])
+_EURO_FONTS = re.compile(rb"fey[mb][rlo]10|marvosym", re.IGNORECASE)
+_FONT_INFO_ARGUMENTS = (ctypes.c_void_p, ctypes.c_ulong, ctypes.c_void_p)
 
 
 class Glyphs(NamedTuple):
@@ -57,7 +63,7 @@ def read_glyphs(page: pdfium.PdfPage) -> Glyphs:
         spaces = np.zeros(count, dtype=int)
         spaces[blank] = _ask("IsGenerated", handle, np.flatnonzero(blank)) == 0
         kept = np.flatnonzero(~blank & (roles != _INVISIBLE))
-        codes = _readable(codes[kept], handle, kept)
+        codes = _readable(_with_tex_euros(codes, handle)[kept], handle, kept)
         loose = _fill("GetLooseCharBox", handle, kept, 4)
         matrices = _fill("GetMatrix", handle, kept, 6)
         # Size and direction change only where the matrix does.
@@ -97,12 +103,28 @@ def _readable(codes: Ints, handle: int, indices: Ints) -> Ints:
     """The codes, with UNKNOWN for those that are only glyph numbers."""
     unknown = (codes < 32) | ((codes >= 0x7F) & (codes < 0xA0)) | (codes > 0x10FFFF)
     unknown |= (codes >= 0xE000) & (codes < 0xF900)
-    if _ask("HasUnicodeMapError", handle, indices[::5]).any():
+    sampled = np.concatenate([indices[::5], indices[codes == _COMPANION_EURO]])
+    if _ask("HasUnicodeMapError", handle, sampled).any():
         # A font without a map gives its own numbers, which are right if they happen to be ASCII.
         guessed = _ask("HasUnicodeMapError", handle, indices) == 1
-        if not _looks_written(codes[guessed]):
+        if _COMPANION_SIGNS.issuperset(codes[guessed].tolist()):
+            codes = np.where(guessed & (codes == _COMPANION_EURO), ord("€"), codes)
+        elif not _looks_written(codes[guessed]):
             unknown |= guessed
     return np.where(unknown, UNKNOWN, codes)
+
+
+def _with_tex_euros(codes: Ints, handle: int) -> Ints:
+    """The euro of TeX's eurosym is an `e`, and that of marvosym a `¤`, each in its own font."""
+    is_letter = np.pad(((codes | 32) >= ord("a")) & ((codes | 32) <= ord("z")), 1)
+    lone = ((codes == ord("e")) | (codes == ord("¤"))) & ~is_letter[:-2] & ~is_letter[2:]
+    name = ctypes.create_string_buffer(128)
+    font_info = _function("GetFontInfo", ctypes.c_ulong, *_FONT_INFO_ARGUMENTS)
+    for index in np.flatnonzero(lone).tolist():
+        length = font_info(handle, index, name, len(name), None)
+        if 0 < length <= len(name) and _EURO_FONTS.search(name.value):
+            codes[index] = ord("€")
+    return codes
 
 
 def _looks_written(codes: Ints) -> bool:
