@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Option
 
 from bros_cli.commands import options
+from bros_cli.commands.data import each_document
 from bros_cli.commands.inputs import counted
-from bros_cli.commands.output import is_stdout, open_output, progress, say
+from bros_cli.commands.output import is_stdout, open_output, say
 from bros_cli.errors import UsageError
 
 if TYPE_CHECKING:
@@ -49,17 +50,10 @@ def convert(
 
 
 def _read(data: list[Path], quiet: bool) -> Iterator[tuple["Document", Path]]:
-    from bros_cli.datasets.reading import read_data
-
     count = 0
-    with progress("Converting", None, quiet) as advance:
-        for path in data:
-            for document in read_data(path):
-                for notice in document.warnings:
-                    say(f"warning: {document.source}: {notice.message}", quiet)
-                yield document, path
-                count += 1
-                advance()
+    for found in each_document(data, "Converting", quiet):
+        count += 1
+        yield found
     say(f"converted {counted(count, 'document')}", quiet)
 
 

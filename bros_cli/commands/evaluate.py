@@ -1,6 +1,6 @@
 """`bros evaluate`."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, get_args
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, get_args
 from typer import Option
 
 from bros_cli.commands import options
+from bros_cli.commands.data import each_document
 from bros_cli.commands.extract import DateOrder
 from bros_cli.commands.inputs import InputFiles, before_workers
 from bros_cli.commands.output import is_terminal, open_output, progress, say
@@ -16,7 +17,6 @@ from bros_cli.ingest.options import ReadOptions
 from bros_cli.training.settings import Order
 
 if TYPE_CHECKING:
-    from bros_cli.document import Document
     from bros_cli.extraction.results import Result, ResultOptions
 
 _ORDERS: tuple[Order, ...] = get_args(Order)
@@ -70,7 +70,8 @@ def evaluate(
     with open_output(output, [*data, *filter(None, [values])]) as stream:
         if orders:
             extractor = load_model(model, device, jobs)
-            report["orders"] = evaluation.evaluate(extractor, _documents(data, quiet), orders, seed)
+            documents = (document for document, _ in each_document(data, "Scoring", quiet))
+            report["orders"] = evaluation.evaluate(extractor, documents, orders, seed)
             report["sorts_words"] = config.sort_words
         if values:
             from bros_cli.datasets.reading import is_data_set
@@ -93,16 +94,6 @@ def evaluate(
     if files:
         files.finish()
     gates.check_gates(wanted, report)
-
-
-def _documents(data: list[Path], quiet: bool) -> Iterator["Document"]:
-    from bros_cli.datasets.reading import read_data
-
-    with progress("Scoring", None, quiet) as advance:
-        for path in data:
-            for document in read_data(path):
-                yield document
-                advance()
 
 
 def _results(
@@ -128,5 +119,5 @@ def _results(
             advance()
     if data_sets:
         extractor = api.load_model(model, device, jobs)
-        for document in _documents(data_sets, files.quiet):
+        for document, _ in each_document(data_sets, "Extracting", files.quiet):
             yield api.extract(document, extractor, wanted)
