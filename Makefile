@@ -20,6 +20,7 @@ bench: .venv/installed
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[bench]"
 	$(BIN)/python tests/benchmarks/commands.py "$(DATA)"
 	$(BIN)/python tests/benchmarks/encoder.py
+	$(BIN)/python tests/benchmarks/epoch.py "$(DATA)"
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

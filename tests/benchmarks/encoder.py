@@ -11,13 +11,16 @@ import torch
 import transformers
 
 from bros_cli.codec.features import FEATURES
+from bros_cli.codec.schema import Label, Schema
+from bros_cli.extraction.runtimes import OnnxRuntime
 from bros_cli.model.devices import choose_device, has_bf16
+from bros_cli.model.export import export_graphs
 from bros_cli.model.network import Bros
 from bros_cli.model.starts import load_start
 
 
 def encoders(device, attention_dropout):
-    """Ours and theirs, each as a module and a function of ids and quads."""
+    """Our model, and our encoder and theirs, each as a module and a function of ids and quads."""
     transformers.logging.disable_progress_bar()
     settings = transformers.BrosConfig(
         attention_probs_dropout_prob=attention_dropout, max_position_embeddings=4096
@@ -28,10 +31,10 @@ def encoders(device, attention_dropout):
         Path(folder, "vocab.txt").write_text("[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\n")
         loaded = load_start(folder).model
     config = replace(loaded.config.encoder, attention_dropout=attention_dropout)
-    model = Bros(replace(loaded.config, encoder=config))
+    model = Bros(replace(loaded.config, encoder=config, schema=Schema((Label("total"),))))
     model.adopt(loaded)
     ours, theirs = model.encoder.to(device), theirs.to(device)
-    return {
+    return model, {
         "ours": (ours, lambda ids, quads: ours(ids, quads, quads.new_zeros(*ids.shape, FEATURES))),
         "theirs": (theirs, lambda ids, quads: theirs(ids, quads).last_hidden_state),
     }
@@ -61,6 +64,16 @@ def stepper(encoder, inputs, bf16, training):
             torch.cuda.synchronize()
 
     return step
+
+
+def exported(model, ids, quads):
+    """The forward pass as `bros extract` runs it on a CPU."""
+    with tempfile.TemporaryDirectory() as folder:
+        export_graphs(model, Path(folder))
+        runtime = OnnxRuntime(Path(folder), model.config, None)
+    features = quads.new_zeros(*ids.shape, FEATURES)
+    inputs = {"ids": ids.numpy(), "corners": quads.numpy(), "features": features.numpy()}
+    return lambda: runtime.run("encoder", inputs)
 
 
 def medians(steps, repeats):
@@ -93,7 +106,7 @@ def main():
     parser.add_argument("--attention-dropout", type=float, default=0.0)
     args = parser.parse_args()
     device = choose_device(args.device)
-    both = encoders(device, args.attention_dropout)
+    model, both = encoders(device, args.attention_dropout)
     inputs = page(args.batch or (32 if device.type == "cuda" else 1), 512, device)
 
     precisions = {"bf16": True, "fp32": False} if has_bf16(device) else {"fp32": False}
@@ -103,6 +116,8 @@ def main():
             for name, encoder in both.items()
             for precision, bf16 in precisions.items()
         }
+        if not training and device.type == "cpu" and len(inputs[0]) == 1:
+            steps["ours exported"] = exported(model, *inputs)
         found = medians(steps, args.repeats)
         shown = ", ".join(f"{name} {1000 * seconds:.1f} ms" for name, seconds in found.items())
         print(f"{work}, {list(inputs[0].shape)} tokens on {device}: {shown}", flush=True)

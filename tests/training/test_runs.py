@@ -6,6 +6,7 @@ from dataclasses import replace
 import orjson
 import pytest
 import torch
+from accelerate.state import AcceleratorState
 from safetensors.torch import load_file
 
 from bros_cli.codec.config import read_config
@@ -13,6 +14,8 @@ from bros_cli.document import Entity
 from bros_cli.document.serial import dumps
 from bros_cli.errors import InputError, UsageError
 from bros_cli.extraction.extractor import load_model
+from bros_cli.model import runtime
+from bros_cli.training import runs, validation
 from bros_cli.training.evaluation import evaluate
 from bros_cli.training.runs import finetune, pretrain
 from bros_cli.training.settings import Recipe, Run
@@ -54,6 +57,19 @@ def test_a_sorting_model_learns_forms_equally_in_every_order(tmp_path, forms, st
     scores = evaluate(load_model(tmp_path), map(tiny.form, range(100, 104)), ORDERS)
     assert all(kind["f1"] > 0.9 for kind in scores["given"].values())
     assert all(scores[order] == scores["given"] for order in ORDERS)
+
+
+@pytest.mark.parametrize("bf16", [False, True])
+def test_either_precision_learns_on_any_processor(tmp_path, forms, start, monkeypatch, bf16):
+    for module in (runs, validation, runtime):
+        monkeypatch.setattr(module, "has_bf16", lambda device: bf16)
+    AcceleratorState._reset_state(reset_partial_state=True)
+    try:
+        finetune(run(forms, tmp_path), Recipe(start, steps=60, learning_rate=1e-3))
+    finally:
+        AcceleratorState._reset_state(reset_partial_state=True)
+    scores = evaluate(load_model(tmp_path), map(tiny.form, range(100, 104)), ["given"])
+    assert all(kind["f1"] > 0.9 for kind in scores["given"].values())
 
 
 def test_a_tagger_that_does_not_sort_suffers_from_shuffling(tmp_path, forms, start):
