@@ -22,6 +22,7 @@ GRAPH_FILES: dict[Graph, str] = {
     "words": "words.onnx",
     "links": "links.onnx",
 }
+ENCODER_DATA_FILE = "encoder.onnx.data"
 
 
 class SpecialTokens(NamedTuple):

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from bros_cli.document.geometry import Floats, Ints
+from bros_cli.document.geometry import Floats, Ints, median
 from bros_cli.document.order import Layout
 
 FEATURES = 26
@@ -30,7 +30,7 @@ def word_features(
     extent = np.maximum(boxes[:, 2:].max(axis=0), 1e-6)
     measures = [
         2 * np.log(bottom - top + 0.05).clip(-1.5, 1.5),
-        (letter_widths - np.median(letter_widths)).clip(-2, 2),
+        (letter_widths - median(letter_widths)).clip(-2, 2),
         np.concatenate([[0], gaps]),
         np.concatenate([gaps, [0]]),
         opens_phrase,

@@ -13,7 +13,7 @@ from bros_cli.codec.config import ModelConfig
 from bros_cli.codec.features import run_edges, word_features
 from bros_cli.codec.tokens import Windows, WordSplitter, cut_windows
 from bros_cli.document import Document, Entity
-from bros_cli.document.geometry import Bools, Floats, Ints, union_by_group
+from bros_cli.document.geometry import Bools, Floats, Ints, median, union_by_group
 from bros_cli.document.order import Layout
 
 # Text of 10 points on A4 is this share of the page, which gives both units one scale.
@@ -68,7 +68,7 @@ class Codec:
         config = self.config
         texts = [document.words[index].text for index in layout.words.tolist()]
         on_page = layout.boxes
-        text_height = max(float(np.median(on_page[:, 3] - on_page[:, 1])), layout.size[1] * 1e-5)
+        text_height = max(median(on_page[:, 3] - on_page[:, 1]), layout.size[1] * 1e-5)
         boxes = ((on_page - np.tile(on_page[:, :2].min(axis=0), 2)) / text_height).astype("f4")
         opens, closes = run_edges(layout.phrase)
         phrase_boxes = union_by_group(boxes, np.flatnonzero(opens))[layout.phrase]

@@ -1,7 +1,6 @@
-"""The `bros` entry point. Command files import their work late, so that start-up stays short."""
+"""The commands together. Each file imports its work late, so that start-up stays short."""
 
 import os
-import signal
 import sys
 from typing import Annotated, Any
 
@@ -84,9 +83,3 @@ app.command()(synth)
 app.command()(convert)
 app.command()(show)
 app.command()(doctor)
-
-
-def main() -> None:
-    # Unwinding, as Ctrl-C does, stops the workers and removes unfinished output.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    app()

@@ -42,3 +42,9 @@ def box_around(document: Document, words: Iterable[int]) -> tuple[float, float, 
     corners = [value for index in words for value in document.words[index].quad]
     xs, ys = corners[0::2], corners[1::2]
     return min(xs), min(ys), max(xs), max(ys)
+
+
+def median(values: Floats) -> float:
+    """`np.median` imports `numpy.ma`, which takes longer than reading a page."""
+    ordered = np.sort(values)
+    return float(ordered[len(values) // 2] + ordered[(len(values) - 1) // 2]) / 2

@@ -28,6 +28,9 @@ class OnnxRuntime:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads or 0
         options.log_severity_level = 3
+        options.enable_mem_pattern = False  # no two pages have the same shape
+        # Export has done this.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         # Three sessions take turns; threads that wait busily would starve the next one.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         self._sessions = {}

@@ -6,12 +6,13 @@ import warnings
 from pathlib import Path
 
 import onnx
+import onnxruntime
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
 from torch.export import Dim
 
-from bros_cli.codec.config import GRAPH_FILES, Graph, ModelConfig
+from bros_cli.codec.config import ENCODER_DATA_FILE, GRAPH_FILES, Graph, ModelConfig
 from bros_cli.codec.features import FEATURES
 from bros_cli.codec.tokens import read_tokenizer
 from bros_cli.model.folder import read_model, write_model
@@ -37,7 +38,7 @@ def export_graphs(model: Bros, folder: Path, quantise: bool = True) -> None:
             _quantise(graph, path, model.config)
             graph = onnx.load(path)
         _strip_metadata(graph)
-        onnx.save(graph, path)
+        _save_optimised(graph, path, ENCODER_DATA_FILE if name == "encoder" else None)
 
 
 class _Levelled(nn.Module):
@@ -134,6 +135,21 @@ def _quantise(graph: onnx.ModelProto, path: Path, config: ModelConfig) -> None:
         )
     finally:
         logging.disable(logging.NOTSET)
+
+
+def _save_optimised(graph: onnx.ModelProto, path: Path, data_file: str | None) -> None:
+    """Fuses operators now, so that no start has to. The result suits any processor.
+
+    Weights in a `data_file` are mapped into memory, which is twice as quick as parsing them.
+    """
+    options = onnxruntime.SessionOptions()
+    if data_file:
+        setting = "session.optimized_model_external_initializers_file_name"
+        options.add_session_config_entry(setting, data_file)
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
+    options.optimized_model_filepath = str(path)
+    options.log_severity_level = 3
+    onnxruntime.InferenceSession(graph.SerializeToString(), options, ["CPUExecutionProvider"])
 
 
 def _strip_metadata(model: onnx.ModelProto) -> None:

@@ -11,7 +11,7 @@ import torch
 from safetensors import safe_open
 from safetensors.torch import save_file
 
-from bros_cli.codec.config import CONFIG_FILE, GRAPH_FILES
+from bros_cli.codec.config import CONFIG_FILE, ENCODER_DATA_FILE, GRAPH_FILES
 from bros_cli.errors import UsageError
 from bros_cli.model.folder import read_safetensors
 from bros_cli.model.network import Bros
@@ -93,7 +93,7 @@ class Workspace:
 
     def publish(self, staged: Path) -> None:
         """Moves a finished model in. The config goes last, so no half model is ever loaded."""
-        for name in (CONFIG_FILE, *GRAPH_FILES.values()):
+        for name in (CONFIG_FILE, ENCODER_DATA_FILE, *GRAPH_FILES.values()):
             (self.folder / name).unlink(missing_ok=True)
         for file in sorted(staged.iterdir(), key=lambda file: file.name == CONFIG_FILE):
             file.replace(self.folder / file.name)

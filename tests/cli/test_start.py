@@ -17,6 +17,13 @@ def test_help_imports_nothing_heavy():
     assert imported.isdisjoint({"numpy", "rich", "torch", "onnxruntime", "pypdfium2", "PIL"})
 
 
+def test_a_worker_that_was_started_early_and_never_needed_leaves_nothing(tmp_path):
+    # Its output pipes would keep `bros` from returning, and its scratch folder would stay.
+    run = bros("extract", "--no-such-flag", env={**os.environ, "TMPDIR": str(tmp_path)})
+    assert run.returncode == 2
+    assert not list(tmp_path.iterdir())
+
+
 def test_the_shell_completes_options():
     request = {"_BROS_COMPLETE": "complete_bash", "COMP_WORDS": "bros ocr --eng", "COMP_CWORD": "2"}
     command = [sys.executable, "-c", "from bros_cli.commands.app import app; app(prog_name='bros')"]

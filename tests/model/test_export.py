@@ -57,7 +57,7 @@ def test_graphs_equal_torch_at_any_size(tmp_path, monkeypatch, settings, quantis
                 np.testing.assert_allclose(found, expected, atol=tolerance, rtol=1e-5)
 
     operators = [node.op_type for node in onnx.load(tmp_path / "encoder.onnx").graph.node]
-    assert operators.count("MatMulInteger") >= 2 * 4 * quantise
+    assert sum("Quantize" in name for name in operators) >= 2 * 4 * quantise
     here = str(Path(runtime.__file__).parent).encode()
     assert not any(here in (tmp_path / file).read_bytes() for file in GRAPH_FILES.values())
 

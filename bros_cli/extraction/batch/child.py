@@ -1,4 +1,4 @@
-"""The inside of a worker process: a job, then tasks, arrive pickled, and answers go back."""
+"""The inside of a worker process: modules to import, a job and tasks arrive; answers go back."""
 
 import gc
 import os
@@ -8,6 +8,7 @@ import signal
 import sys
 import tempfile
 import threading
+from importlib import import_module
 from queue import SimpleQueue
 from typing import Any, BinaryIO, NoReturn
 
@@ -27,6 +28,8 @@ def serve(scratch: str) -> NoReturn:
     inbox: SimpleQueue[Any] = SimpleQueue()
     gc.disable()  # loading makes many objects and no garbage
     try:
+        for module in pickle.load(requests):
+            import_module(module)
         job: Job = pickle.load(requests)
         threading.Thread(target=_listen, args=(requests, inbox, scratch), daemon=True).start()
         job.prepare()

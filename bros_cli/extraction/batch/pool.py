@@ -5,7 +5,7 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from typing import Any
 
 from bros_cli.extraction.batch.work import Job, Task
-from bros_cli.extraction.batch.worker import Worker
+from bros_cli.extraction.batch.worker import worker_for
 
 # The others work on while one slow file holds up the output.
 _AHEAD = 32
@@ -16,7 +16,7 @@ class LocalPool:
         """`started` workers begin now, while forking is still safe, and the rest when needed."""
         self.window = _AHEAD * size
         self._job, self._timeout = job, timeout
-        self._workers = [Worker(job) for _ in range(started)]
+        self._workers = [worker_for(job) for _ in range(started)]
         self._idle = list(self._workers)
         self._lock = threading.Lock()
         self._closed = False
@@ -32,7 +32,7 @@ class LocalPool:
             if self._idle:
                 worker = self._idle.pop()
             else:
-                worker = Worker(self._job)
+                worker = worker_for(self._job)
                 self._workers = [one for one in self._workers if not one.stopped] + [worker]
         outputs = worker.run(task, self._timeout)
         if not worker.stopped:

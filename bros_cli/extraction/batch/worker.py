@@ -4,6 +4,7 @@
 line again, and Dask's workers may not use it.
 """
 
+import atexit
 import os
 import pickle
 import shutil
@@ -20,10 +21,12 @@ from bros_cli.extraction.batch import child
 from bros_cli.extraction.batch.work import Failure, Job, Task
 
 _BROKEN = (EOFError, OSError, ValueError, pickle.UnpicklingError)
+_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1"}
 
 
 class Worker:
-    def __init__(self, job: Job) -> None:
+    def __init__(self, modules: tuple[str, ...] = ()) -> None:
+        """It imports `modules` while it waits for its job."""
         self.stopped = False
         self._ready = self._expired = False
         self._lock = threading.Lock()
@@ -37,8 +40,11 @@ class Worker:
         os.close(their_input)
         os.close(their_output)
         self._requests, self._answers = os.fdopen(requests, "wb"), os.fdopen(answers, "rb")
+        self.tell(modules)
+
+    def tell(self, message: object) -> None:
         with suppress(OSError):  # reported with the first task
-            child.send(self._requests, job)
+            child.send(self._requests, message)
 
     def _fork(self, their_input: int, their_output: int) -> int:
         """Starts at once, and with everything that the parent has imported."""
@@ -47,6 +53,7 @@ class Worker:
         try:
             os.setsid()
             signal.signal(signal.SIGTERM, signal.SIG_DFL)
+            os.environ.update(_ENVIRONMENT)
             os.dup2(their_input, 0)
             os.dup2(their_output, 1)
             os.closerange(3, os.sysconf("SC_OPEN_MAX"))
@@ -59,11 +66,7 @@ class Worker:
             [sys.executable, "-P", "-m", child.__name__, self._scratch],
             stdin=their_input,
             stdout=their_output,
-            env={
-                **os.environ,
-                "PYTHONPATH": os.pathsep.join(sys.path),
-                "OPENBLAS_NUM_THREADS": "1",
-            },
+            env={**os.environ, **_ENVIRONMENT, "PYTHONPATH": os.pathsep.join(sys.path)},
             start_new_session=True,
         )
         return self._process.pid
@@ -116,6 +119,22 @@ class Worker:
                 with suppress(OSError):
                     stream.close()
             shutil.rmtree(self._scratch, ignore_errors=True)
+
+
+_spares: list[Worker] = []
+
+
+def start_spare(modules: tuple[str, ...]) -> None:
+    """Has the first worker import `modules` on another core, while this process starts up."""
+    if _can_fork():
+        _spares.append(Worker(modules))
+        atexit.register(_spares[-1].stop)
+
+
+def worker_for(job: Job) -> Worker:
+    worker = _spares.pop() if _spares else Worker()
+    worker.tell(job)
+    return worker
 
 
 def _can_fork() -> bool:
