@@ -1,7 +1,8 @@
 """The default OCR engine: find the lines, turn the page upright, read each line, split it."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import cache, partial
 
 import cv2
 import numpy as np
@@ -15,7 +16,7 @@ from bros_cli.ingest.rapid_lines import (
     find_strips,
     main_direction,
 )
-from bros_cli.ingest.rapid_models import Models, Pixels, load_models
+from bros_cli.ingest.rapid_models import Pixels, load_models
 from bros_cli.ingest.rapid_words import Reading, read_strip
 from bros_cli.ingest.sheet import Sheet, quads_along
 
@@ -23,6 +24,8 @@ _LEGIBLE, _CERTAIN = 0.5, 0.96
 _MUCH_MISSED = 0.3  # of the lines; a barcode or a signature is less
 _SAMPLES = 5  # lines that are read both ways round to tell up from down
 _TEXT_HEIGHT = 0.75  # of a strip; makes boxes as tall as a PDF's own
+
+_Reader = Callable[[Strip], Reading]
 
 
 def read_image(image: Image.Image, threads: int, large_print: bool = False) -> Sheet:
@@ -33,17 +36,19 @@ def read_image(image: Image.Image, threads: int, large_print: bool = False) -> S
     with ThreadPoolExecutor(threads) as pool:
         each: Map = pool.map if threads > 1 else map
         strips = find(models, pixels, each)
-        turns = _quarter_turns(models, pixels, strips, each)
+        read = cache(partial(read_strip, models, pixels))  # the samples need no second reading
+        turns = _quarter_turns(read, strips, each)
         if turns:
             # The detector is at its best on upright text, and a turned page then reads the same.
             pixels = np.ascontiguousarray(np.rot90(pixels, turns))
             strips = find(models, pixels, each)
+            read = cache(partial(read_strip, models, pixels))
         angle = main_direction(strips) if strips else 0.0
-        lines = list(each(partial(_read, models, pixels, angle), strips))
+        lines = list(each(partial(_read, read, angle), strips))
     return _sheet(lines, pixels.shape[1], pixels.shape[0]).turned(turns)
 
 
-def _quarter_turns(models: Models, pixels: Pixels, strips: list[Strip], each: Map) -> int:
+def _quarter_turns(read: _Reader, strips: list[Strip], each: Map) -> int:
     """How far the text is turned clockwise."""
     if not strips:
         return 0
@@ -52,7 +57,7 @@ def _quarter_turns(models: Models, pixels: Pixels, strips: list[Strip], each: Ma
     samples = sorted(along, key=lambda strip: abs(strip.length / strip.height - 6))[:_SAMPLES]
 
     def confidence(strip: Strip) -> float:
-        return read_strip(models, pixels, strip).confidence
+        return read(strip).confidence
 
     forwards = np.mean(list(each(confidence, samples)))
     is_reversed = forwards < _CERTAIN and (
@@ -61,11 +66,11 @@ def _quarter_turns(models: Models, pixels: Pixels, strips: list[Strip], each: Ma
     return (angle > 45) + 2 * bool(is_reversed)
 
 
-def _read(models: Models, pixels: Pixels, angle: float, strip: Strip) -> Reading:
+def _read(read: _Reader, angle: float, strip: Strip) -> Reading:
     strip = aligned(strip, angle)
     # Text in the margin may run up or down.
     ways = [strip, strip.reversed()] if abs(strip.angle - angle) > 45 else [strip]
-    return max((read_strip(models, pixels, way) for way in ways), key=lambda one: one.confidence)
+    return max(map(read, ways), key=lambda one: one.confidence)
 
 
 def _sheet(readings: list[Reading], width: int, height: int) -> Sheet:
