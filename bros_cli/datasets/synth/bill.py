@@ -165,6 +165,8 @@ class Bill:
                 return self.payable()
             case "total":
                 return field("total", pen.numbers.money(total, True))
+            case "tax":
+                return self.money(self.sale.tax, "tax")
             case "early_amount":
                 return plain(pen.numbers.money(total * self.dice.pick((0.98, 0.97, 0.02)), True))
             case "money":

@@ -38,8 +38,8 @@ class Card:
             for index, text in enumerate(texts)
         ]
         name = texts[len(before)]
-        if len(name) > 2 and not self.party.is_person and dice.chance(0.14):
-            cut = dice.between(1, len(name) - 1)
+        if len(name) > 2 and not self.party.is_person and dice.chance(0.03 * len(name) - 0.05):
+            cut = dice.between(len(name) // 2, len(name) - 1)
             blocks[len(before)] = lines([name[:cut], name[cut:]], named, width, align)
         if dice.chance(0.5 if name_size > 1 else 0.1):
             blocks.insert(
@@ -86,14 +86,14 @@ class Card:
             return above, [plain(words("occupation"))] if has_trade else []
         if not selling and "firm_salutation" in words.rules and dice.chance(0.07):
             return [plain(words("firm_salutation"))], []
-        if selling and dice.chance(0.06):
+        if selling and dice.chance(0.1):
             return [], [plain(words("slogan"))]
         if not dice.chance(0.18 if selling else 0.45):
             return [], []
         person = plain(party.person if dice.chance(0.85) else words("department"))
         if not selling and dice.chance(0.28):
             person = inline(words("attention"), person)
-        return ([person], []) if dice.chance(0.38) else ([], [person])
+        return ([person], []) if dice.chance(0.33) else ([], [person])
 
     def _reflowed(self, width: float) -> list[Text]:
         dice, address = self.pen.dice, self.address

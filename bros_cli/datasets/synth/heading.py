@@ -33,7 +33,7 @@ class Heading:
         )
         due_place = dice.weighted({"details": 78, "strip": 4, "closing": 18})
         self.leaves_due_date = bill.has("due_date") and due_place == "closing"
-        has_strip = due_place == "strip" or dice.chance(0.05 * bill.detail)
+        has_strip = due_place == "strip" or dice.chance(0.03 + 0.06 * bill.detail)
         listed = {
             "invoice_number": not self.number_in_title or dice.chance(0.15),
             "issue_date": self.date_place == "details",

@@ -17,7 +17,7 @@ from bros_cli.datasets.synth.blocks import (
 from bros_cli.datasets.synth.card import Card
 from bros_cli.datasets.synth.parties import Party
 from bros_cli.datasets.synth.pen import Entry
-from bros_cli.datasets.synth.text import Mark, Text, join, pair, plain
+from bros_cli.datasets.synth.text import Mark, Text, field, join, pair, plain
 
 
 class Letterhead:
@@ -48,7 +48,7 @@ class Letterhead:
         self.bank_in_footer = self.has_footer and dice.chance(0.65)
         self.bank_on_top = self.seller_on_top and not self.bank_in_footer and dice.chance(0.2)
         self.has_logo = False
-        self.logo_form = dice.weighted({"image": 55, "name": 28, "brand": 12, "initials": 5})
+        self.logo_form = dice.weighted({"image": 55, "name": 32, "brand": 11, "initials": 2})
         self.as_forms = dice.chance(0.12)
         domestic = "tax_number" in self.pen.words.options("has") and dice.chance(0.35)
         self.tax_number = self.pen.words("tax_number") if domestic else ""
@@ -105,8 +105,8 @@ class Letterhead:
         if self.logo_form == "image" or not bill.has("seller_name"):
             return Block(min(width, 90), dice.uniform(15, 75)) if dice.chance(0.7) else EMPTY
         name = bill.fact("seller_name")
-        if self.logo_form == "brand" and bill.seller.brand.lower() != bill.seller.name.lower():
-            name = plain(bill.seller.brand)  # the full name stands elsewhere
+        if self.logo_form == "brand":
+            name = field("seller_name", bill.seller.brand)
         if self.logo_form == "initials":
             name = plain(bill.seller.initials)
         if dice.chance(0.3):
@@ -134,7 +134,7 @@ class Letterhead:
             and self.has_logo
             and self.logo_form == "name"
             and not headed
-            and dice.chance(0.55)
+            and dice.chance(0.7)
         )
         name = [] if in_logo else bill.fact("seller_name")
         return self._block(bill.seller, name, heading, entries, size, width, align)

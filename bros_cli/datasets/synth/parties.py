@@ -29,9 +29,9 @@ class Party:
         elif not self.is_person:
             self.brand = words("brand")
             self.name = words("company").replace("{=brand}", self.brand)
-            if dice.chance(0.08):
+            if dice.chance(0.05):
                 self.name += f" {words('company_tail')}"
-        self.name = dice.weighted({self.name.upper(): 12, self.name.lower(): 2, self.name: 86})
+        self.name = dice.weighted({self.name.upper(): 12, self.name.lower(): 5, self.name: 83})
 
         side = words("seller_word" if role == "seller" else "buyer_word")
         forms = {"address": 1, "odd_address": 0.07, "sample_address": 2 * pen.is_sample}

@@ -45,7 +45,7 @@ class Sale:
         if pen.is_sample and not till and dice.chance(0.5):
             self.trade = dice.pick(("sample_item", "sample_item", "lorem_item"))
         self.taxed = dice.chance(0.62 if pen.words.country == "US" else 0.87)
-        self.inclusive = self.taxed and dice.chance(0.5 if till else 0.1)
+        self.inclusive = self.taxed and dice.chance(0.5 if till else 0.13)
         self.discounted = dice.chance(0.13)
         self.tax_name = pen.words("tax_name")
         self.items = self._items(till, sign)

@@ -58,7 +58,9 @@ def total_entries(bill: Bill) -> list[Entry]:
         entries[-1] = (f"{label} {dice.pick(('({})', '{}')).format(pen.numbers.code)}", value)
     elif not (bill.shows_due or taxes_last or bill.till) and dice.chance(0.015):
         entries[-1] = ("", entries[-1][1])
-    if taxes_last:
+    if taxes_last and len(taxes) == 1 and not bill.till and dice.chance(0.35):
+        entries[-1][1].extend(bill.say("included_remark"))
+    elif taxes_last:
         entries += taxes
     if bill.shows_due and (sale.settlements or not bill.due_is_repeated or dice.chance(0.5)):
         for key, cents in sale.settlements.items():
