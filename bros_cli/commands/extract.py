@@ -67,8 +67,9 @@ def extract(
     before_workers()
     from bros_cli.api import BatchOptions, extract_batch
     from bros_cli.codec.config import BUNDLED, read_config
-    from bros_cli.commands.records import check_output, open_records, take_up
+    from bros_cli.commands.records import check_output, open_records
     from bros_cli.commands.result_formats import writer_for
+    from bros_cli.commands.skip_done import take_up
     from bros_cli.extraction.results import ResultOptions
 
     name = format or _default_format(output)

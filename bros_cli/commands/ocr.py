@@ -23,7 +23,8 @@ def ocr(
     """Read PDFs, images and OCR output into words with boxes."""
     before_workers()
     from bros_cli.api import BatchOptions
-    from bros_cli.commands.records import Layout, check_output, open_records, take_up
+    from bros_cli.commands.records import Layout, check_output, open_records
+    from bros_cli.commands.skip_done import take_up
     from bros_cli.document.serial import FORMAT, dumps
 
     found = InputFiles(inputs, quiet)

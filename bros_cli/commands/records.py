@@ -1,21 +1,16 @@
 """Output that grows by whole records, so that `--skip-done` can take up an interrupted run."""
 
-import csv
 import re
 import sys
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from io import FileIO
 from pathlib import Path
 from typing import NamedTuple
 
-import orjson
-
-from bros_cli.commands.output import is_stdout, is_terminal, open_output, protect_inputs
+from bros_cli.commands.output import is_stdout, is_terminal, protect_inputs
 from bros_cli.errors import UsageError
-from bros_cli.extraction.batch.tasks import source_key
-from bros_cli.ingest.files import peek, source_name
+from bros_cli.ingest.files import peek
 from bros_cli.ingest.kinds import kind_of
 
 
@@ -26,13 +21,6 @@ class Layout(NamedTuple):
     header: bytes = b""
 
 
-class Earlier(NamedTuple):
-    """What an output file holds, by the real path of each source."""
-
-    done: Counter[str]
-    in_review: Counter[str]
-
-
 def check_output(path: Path | None, files: list[Path], skip_done: bool) -> None:
     if path is None or is_stdout(path):
         if skip_done:
@@ -41,56 +29,6 @@ def check_output(path: Path | None, files: list[Path], skip_done: bool) -> None:
     protect_inputs(path, files)
     if kind_of(peek(path) or b"") in ("pdf", "image"):  # as after `-o *.pdf`
         raise UsageError(f"-o {path} would overwrite a PDF or an image; name another file")
-
-
-def take_up(path: Path | None, layout: Layout, files: list[Path]) -> Earlier:
-    """Also removes a torn last line, and the errors of files that are about to be tried again."""
-    earlier = Earlier(Counter(), Counter())
-    if path is None or not path.is_file():
-        return earlier
-    retried = {source_key(source_name(file)) for file in files}
-    opening = layout.header or orjson.dumps({"format": layout.format})[:-1]
-    dropped = set()
-    with path.open("rb") as lines:
-        for number, line in enumerate(lines, 1):
-            is_whole = line.endswith(b"\n")
-            entry = _entry(line, layout, number) if is_whole or not layout.header else None
-            if entry is None:
-                is_row = bool(layout.header) and number > 1
-                if is_whole or not (is_row or opening.startswith(line[: len(opening)])):
-                    raise UsageError(f"--skip-done: line {number} of {path} is other output")
-                dropped.add(number)
-            elif entry[0]:
-                key, status = source_key(entry[0]), entry[1]
-                if status == "error":
-                    dropped.update([number] * (key in retried))
-                else:
-                    earlier.done[key] += 1
-                    earlier.in_review[key] += status == "review"
-    if dropped or (path.stat().st_size and not is_whole):
-        with path.open("rb") as lines, open_output(path) as kept:
-            for number, line in enumerate(lines, 1):
-                if number not in dropped:
-                    kept.write(line.removesuffix(b"\n") + b"\n")
-    return earlier
-
-
-def _entry(line: bytes, layout: Layout, number: int) -> tuple[str, str] | None:
-    """The line's source and status, both empty if it is no record, or None if it is foreign."""
-    with suppress(ValueError, KeyError, TypeError):
-        text = line.decode("utf-8-sig").strip()
-        if not text:
-            return "", ""
-        if not layout.header:
-            record = orjson.loads(text)
-            if record["format"] == layout.format:
-                return str(record["source"]), record.get("status", "ok")
-        elif number > 1:
-            source, status, *_ = next(csv.reader([text]))
-            return re.sub(r"^'(?=\s*[-=+@])", "", source), status
-        elif text == layout.header.decode().strip():
-            return "", ""
-    return None
 
 
 @contextmanager

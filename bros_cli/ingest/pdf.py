@@ -9,7 +9,8 @@ from pypdfium2 import raw
 
 from bros_cli.errors import InputError
 from bros_cli.ingest.options import ReadOptions
-from bros_cli.ingest.pdf_glyphs import UNKNOWN, Glyphs, read_glyphs
+from bros_cli.ingest.pdf_codes import UNKNOWN
+from bros_cli.ingest.pdf_glyphs import Glyphs, read_glyphs
 from bros_cli.ingest.pdf_pictures import hides_words
 from bros_cli.ingest.pdf_words import join_glyphs
 from bros_cli.ingest.sheet import Sheet

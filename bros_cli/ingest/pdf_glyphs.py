@@ -1,32 +1,22 @@
 """The characters of a PDF page's text layer, as arrays in the viewer's coordinates."""
 
 import ctypes
-import re
-from collections import deque
-from collections.abc import Callable
 from contextlib import closing
-from functools import cache
-from itertools import repeat
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pypdfium2 as pdfium
-from pypdfium2 import raw
 
 from bros_cli.document.geometry import Bools, Floats, Ints
 from bros_cli.ingest.limits import MAX_PAGE_WORDS, check_limit
+from bros_cli.ingest.pdf_calls import ask, fill
+from bros_cli.ingest.pdf_codes import readable, with_tex_euros
 
-UNKNOWN = 0xFFFD
 _HYPHEN, _SPACE, _INVISIBLE = 1, 2, 3
 _ROLES = np.zeros(0x10000, dtype=np.uint8)
 _ROLES[[0x2, 0xFFFE, 0xAD]] = _HYPHEN  # as PDFium and fonts write one that ends a line
 _ROLES[[9, 10, 13, 32, 0xA0, *range(0x2000, 0x200B), 0x2028, 0x2029, 0x202F, 0x3000]] = _SPACE
 _ROLES[[*range(0x200B, 0x2010), *range(0x202A, 0x202F), 0x2060, 0xFEFF]] = _INVISIBLE
-# TeX takes signs from a bitmap font without a map. Most stand where Latin-1 has them.
-_COMPANION_EURO = 0xBF
-_COMPANION_SIGNS = frozenset([*b"$\xa3\xa5\xa7\xa9\xae\xb0\xb7", 0x88, _COMPANION_EURO])
-_EURO_FONTS = re.compile(rb"fey[mb][rlo]10|marvosym", re.IGNORECASE)
-_FONT_INFO_ARGUMENTS = (ctypes.c_void_p, ctypes.c_ulong, ctypes.c_void_p)
 
 
 class Glyphs(NamedTuple):
@@ -56,19 +46,19 @@ def read_glyphs(page: pdfium.PdfPage) -> Glyphs:
         count = layer.count_chars()
         check_limit(count, 20 * MAX_PAGE_WORDS, "characters on one page")
         handle = ctypes.cast(layer.raw, ctypes.c_void_p).value or 0
-        codes = _ask("GetUnicode", handle, np.arange(count))
+        codes = ask("GetUnicode", handle, np.arange(count))
         roles = _ROLES[np.minimum(codes.view(np.uint32), 0xFFFF)]
         codes[roles == _HYPHEN] = ord("-")
         blank = roles == _SPACE
         spaces = np.zeros(count, dtype=int)
-        spaces[blank] = _ask("IsGenerated", handle, np.flatnonzero(blank)) == 0
+        spaces[blank] = ask("IsGenerated", handle, np.flatnonzero(blank)) == 0
         kept = np.flatnonzero(~blank & (roles != _INVISIBLE))
-        codes = _readable(_with_tex_euros(codes, handle)[kept], handle, kept)
-        loose = _fill("GetLooseCharBox", handle, kept, 4)
-        matrices = _fill("GetMatrix", handle, kept, 6)
+        codes = readable(with_tex_euros(codes, handle)[kept], handle, kept)
+        loose = fill("GetLooseCharBox", handle, kept, 4)
+        matrices = fill("GetMatrix", handle, kept, 6)
         # Size and direction change only where the matrix does.
         changes = np.diff(matrices, axis=0, prepend=np.inf).any(axis=1)
-        sizes = _ask("GetFontSize", handle, kept[changes], ctypes.c_double)[changes.cumsum() - 1]
+        sizes = ask("GetFontSize", handle, kept[changes], ctypes.c_double)[changes.cumsum() - 1]
     direction, boxes = _place(loose, matrices, sizes, view_matrix(page))
     return Glyphs(
         codes,
@@ -77,63 +67,6 @@ def read_glyphs(page: pdfium.PdfPage) -> Glyphs:
         after_space=np.diff(spaces.cumsum()[kept], prepend=0) > 0,
         after_pause=np.diff(blank.cumsum()[kept], prepend=0) > 0,
     )
-
-
-@cache
-def _function(name: str, result: Any, *extra: Any) -> Callable[..., Any]:
-    """A PDFium function that takes plain addresses, so `map` can call it with no Python between."""
-    address = ctypes.cast(getattr(raw, f"FPDFText_{name}"), ctypes.c_void_p).value or 0
-    return ctypes.PYFUNCTYPE(result, ctypes.c_void_p, ctypes.c_int, *extra)(address)
-
-
-def _ask(name: str, handle: int, indices: Ints, result: Any = ctypes.c_int) -> Any:
-    answers = map(_function(name, result), repeat(handle), indices.tolist())
-    return np.fromiter(answers, result, len(indices))
-
-
-def _fill(name: str, handle: int, indices: Ints, width: int) -> Floats:
-    rows = np.zeros((len(indices), width), dtype=np.float32)
-    addresses = range(rows.ctypes.data, rows.ctypes.data + rows.nbytes, 4 * width)
-    function = _function(name, ctypes.c_int, ctypes.c_void_p)
-    deque(map(function, repeat(handle), indices.tolist(), addresses), maxlen=0)
-    return np.nan_to_num(rows, posinf=0, neginf=0).astype(float)
-
-
-def _readable(codes: Ints, handle: int, indices: Ints) -> Ints:
-    """The codes, with UNKNOWN for those that are only glyph numbers."""
-    unknown = (codes < 32) | ((codes >= 0x7F) & (codes < 0xA0)) | (codes > 0x10FFFF)
-    unknown |= (codes >= 0xE000) & (codes < 0xF900)
-    sampled = np.concatenate([indices[::5], indices[codes == _COMPANION_EURO]])
-    if _ask("HasUnicodeMapError", handle, sampled).any():
-        # A font without a map gives its own numbers, which are right if they happen to be ASCII.
-        guessed = _ask("HasUnicodeMapError", handle, indices) == 1
-        if _COMPANION_SIGNS.issuperset(codes[guessed].tolist()):
-            codes = np.where(guessed & (codes == _COMPANION_EURO), ord("€"), codes)
-        elif not _looks_written(codes[guessed]):
-            unknown |= guessed
-    return np.where(unknown, UNKNOWN, codes)
-
-
-def _with_tex_euros(codes: Ints, handle: int) -> Ints:
-    """The euro of TeX's eurosym is an `e`, and that of marvosym a `¤`, each in its own font."""
-    is_letter = np.pad(((codes | 32) >= ord("a")) & ((codes | 32) <= ord("z")), 1)
-    lone = ((codes == ord("e")) | (codes == ord("¤"))) & ~is_letter[:-2] & ~is_letter[2:]
-    name = ctypes.create_string_buffer(128)
-    font_info = _function("GetFontInfo", ctypes.c_ulong, *_FONT_INFO_ARGUMENTS)
-    for index in np.flatnonzero(lone).tolist():
-        length = font_info(handle, index, name, len(name), None)
-        if 0 < length <= len(name) and _EURO_FONTS.search(name.value):
-            codes[index] = ord("€")
-    return codes
-
-
-def _looks_written(codes: Ints) -> bool:
-    if ((codes < 32) | (codes > 0xFF)).mean() > 0.02 or (codes > 0x7F).mean() > 0.3:
-        return False
-    text = "".join(map(chr, codes.clip(0, 0xFF).tolist())).lower()
-    letters, digits = sum(map(str.isalpha, text)), sum(map(str.isdigit, text))
-    vowels = sum(map(text.count, "aeiou"))
-    return letters + digits > 0.6 * len(text) and (letters < 20 or vowels > 0.25 * letters)
 
 
 def _place(loose: Floats, matrices: Floats, sizes: Floats, view: Floats) -> tuple[Floats, Floats]:

@@ -6,7 +6,8 @@ import unicodedata
 import numpy as np
 
 from bros_cli.document.geometry import Bools, Floats, Ints, union_by_group
-from bros_cli.ingest.pdf_glyphs import UNKNOWN, Glyphs
+from bros_cli.ingest.pdf_codes import UNKNOWN
+from bros_cli.ingest.pdf_glyphs import Glyphs
 from bros_cli.ingest.sheet import Sheet, quads_along
 
 _TOUCHING = 0.02  # a wider gap ends a word if PDFium saw a pause there
