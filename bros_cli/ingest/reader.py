@@ -3,11 +3,10 @@
 import io
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from itertools import compress, count
 from pathlib import Path
 
 from bros_cli.document import Document, Notice
+from bros_cli.document.parts import part_of
 from bros_cli.document.serial import loads, split_records
 from bros_cli.errors import InputError
 from bros_cli.ingest.files import read_bytes, source_name
@@ -52,26 +51,8 @@ def read_saved(record: bytes, where: str, options: ReadOptions) -> Document:
 
 
 def _only_pages(document: Document, numbers: set[int]) -> Document:
-    words = _renumbered(word.page in numbers for word in document.words)
-    entities = _renumbered(words.keys() >= set(entity.words) for entity in document.entities)
-    return replace(
-        document,
-        pages=[page for page in document.pages if page.number in numbers],
-        words=[document.words[index] for index in words],
-        entities=[
-            entity._replace(words=tuple(words[word] for word in entity.words))
-            for entity in map(document.entities.__getitem__, entities)
-        ],
-        links=[
-            link._replace(parent=entities[link.parent], child=entities[link.child])
-            for link in document.links
-            if link.parent in entities and link.child in entities
-        ],
-    )
-
-
-def _renumbered(kept: Iterable[bool]) -> dict[int, int]:
-    return {old: new for new, old in enumerate(compress(count(), kept))}
+    words = (index for index, word in enumerate(document.words) if word.page in numbers)
+    return part_of(document, [page for page in document.pages if page.number in numbers], words)
 
 
 def _check_words(total: int, on_page: dict[int, int]) -> None:

@@ -1,7 +1,7 @@
 """Training data, checked once and then kept on disk page by page, so memory does not grow."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,9 +11,10 @@ import numpy as np
 
 from bros_cli.codec.targets import telling_page
 from bros_cli.datasets.reading import document_files, read_data
-from bros_cli.document import Document, Page
+from bros_cli.document import Document
 from bros_cli.document.geometry import Ints
 from bros_cli.document.order import words_by_page
+from bros_cli.document.parts import part_of
 from bros_cli.document.serial import dumps, loads, split_records
 from bros_cli.document.types import KEY, VALUE
 from bros_cli.errors import InputError
@@ -123,26 +124,10 @@ def split_pages(document: Document) -> list[Document]:
         return [document]
     pages = [page for page in document.pages if page.number in on_page]
     telling = telling_page(document, [page.number for page in pages]) if pages else None
-    return [_cut(document, page, on_page[page.number], page.number == telling) for page in pages]
-
-
-def _cut(document: Document, page: Page, words: Iterable[int], telling: bool) -> Document:
-    word_at = {old: new for new, old in enumerate(words)}
-    entities = {
-        index: entity._replace(words=kept)
-        for index, entity in enumerate(document.entities)
-        if (kept := tuple(word_at[word] for word in entity.words if word in word_at))
-    }
-    entity_at = {old: new for new, old in enumerate(entities)}
-    return replace(
-        document,
-        pages=[page],
-        words=[document.words[word] for word in word_at],
-        entities=list(entities.values()),
-        links=[
-            link._replace(parent=entity_at[link.parent], child=entity_at[link.child])
-            for link in document.links
-            if link.parent in entity_at and link.child in entity_at
-        ],
-        categories=document.categories if telling else [],
-    )
+    return [
+        replace(
+            part_of(document, [page], on_page[page.number]),
+            categories=document.categories if page.number == telling else [],
+        )
+        for page in pages
+    ]
