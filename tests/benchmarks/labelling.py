@@ -48,7 +48,8 @@ def table_rows(document: Document) -> list[Row]:
         return values if len(values) == 1 else ["?"]
 
     fields: dict[str, list[str]] = {}
-    for index, entity in enumerate(document.entities):
+    # A table holds a seller's full name, not its logo's.
+    for index, entity in sorted(enumerate(document.entities), key=lambda one: -len(one[1].words)):
         if entity.label not in (*CELLS, KEY, VALUE):
             fields.setdefault(entity.label, cell(index))
     items = [

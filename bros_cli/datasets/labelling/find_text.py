@@ -1,6 +1,7 @@
 """The words that print a text, though it wraps, sticks to its label or holds OCR errors."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
@@ -25,6 +26,10 @@ class Texts:
     def __init__(self, printed: Printed) -> None:
         self.printed = printed
         self.shapes = [text.translate(_SAME_SHAPE) for text in printed.squeezed]
+        self._positions_of = defaultdict(list)
+        for position, shape in enumerate(self.shapes):
+            if shape:
+                self._positions_of[shape].append(position)
         self._phrase_ends = {phrase: last for last, phrase in enumerate(printed.phrases)}
         self._below = cache(self._words_below)
 
@@ -34,7 +39,7 @@ class Texts:
         target = exact.translate(_SAME_SHAPE)
         allowed = int(len(target) * errors)
         matches: list[Match] = []
-        for start in self._starts(target, allowed) if target else ():
+        for start in sorted(self._starts(target, allowed)) if target else ():
             chains = [start]
             while chains:
                 matches += filter(None, (self._match(one, exact, allowed) for one in chains))
@@ -44,16 +49,13 @@ class Texts:
         return [self._with_marks(match, value) for match in distinct(matches)]
 
     def _starts(self, target: str, allowed: int) -> Iterator[_Chain]:
-        for position, shape in enumerate(self.shapes):
-            if not shape:
-                continue
-            if _slips(shape[: len(target)], target) <= min(
-                allowed, _early_errors(shape), len(shape) - 1
-            ):
-                yield (position,), shape, 0
-            cut = shape.find(target[:3], 1)
-            if cut > 0 and self._can_cut(position, cut, target):
-                yield (position,), shape[cut:], cut
+        for shape, positions in self._positions_of.items():
+            most = min(allowed, _early_errors(shape), len(shape) - 1)
+            if _slips(shape[: len(target)], target) <= most:
+                yield from (((position,), shape, 0) for position in positions)
+            if (cut := shape.find(target[:3], 1)) > 0:
+                cuttable = (at for at in positions if self._can_cut(at, cut, target))
+                yield from (((position,), shape[cut:], cut) for position in cuttable)
 
     def _grown(self, chains: list[_Chain], target: str, allowed: int) -> list[_Chain]:
         grown = []

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from bros_cli.datasets.labelling import rows
+from bros_cli.datasets.labelling.assignment import assign
 from bros_cli.datasets.labelling.columns import Known, printed_type
 from bros_cli.datasets.labelling.context import Context, Surroundings
 from bros_cli.datasets.labelling.find_figures import Figures, find_date
@@ -119,7 +120,7 @@ class _Search:
                 doubtful.add(number)
             else:
                 options += [(w, number, label, m) for w, m in zip(worths, free, strict=True)]
-        chosen = {number: match for _, number, _, match in rows.assign(options)}
+        chosen = {number: match for _, number, _, match in assign(options)}
 
         placements = []
         for number, (label, value, matches) in enumerate(self.fields):

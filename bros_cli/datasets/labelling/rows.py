@@ -3,6 +3,9 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 
+import numpy as np
+
+from bros_cli.datasets.labelling.assignment import assign
 from bros_cli.datasets.labelling.printed import Match, Printed
 
 Candidates = dict[str, list[Match]]
@@ -103,10 +106,11 @@ def place_cells(printed: Printed, items: list[Candidates], score: Scorer) -> lis
     options = []
     for label, column in columns.items():
         others = len({row for row, _, _ in column}) - 1
-        agreeing = [_rows_agreeing(printed, one, column) for one in column]
+        agreeing = _rows_agreeing(printed, column)
+        most = max(agreeing, default=0)
         for (row, cell, offset), agreed in zip(column, agreeing, strict=True):
             # Outside a column that the other rows keep to, an equal value is chance.
-            if agreed or max(agreeing) < (1 if offset else 2):
+            if agreed or most < (1 if offset else 2):
                 worth = score(label, cell) - _COST_OF_DISTANCE * abs(offset)
                 worth += _ALIGNED_WORTH * agreed / max(others, 1)
                 options.append((worth, row, label, cell))
@@ -116,44 +120,14 @@ def place_cells(printed: Printed, items: list[Candidates], score: Scorer) -> lis
     return placed
 
 
-def _rows_agreeing(
-    printed: Printed, one: tuple[int, Match, float], column: list[tuple[int, Match, float]]
-) -> int:
-    row, cell, offset = one
-    left, right = printed.extent(cell.positions)
-    slack = printed.height(cell.anchor) / 2
-    rows = set()
-    for other_row, other, other_offset in column:
-        if other_row != row and (offset > 0, offset < 0) == (other_offset > 0, other_offset < 0):
-            start, end = printed.extent(other.positions)
-            if start < right + slack and end > left - slack:
-                rows.add(other_row)
-    return len(rows)
-
-
-Option = tuple[float, int, str, Match]
-"""Its worth, the value that it is for (a number and a label), and its words."""
-
-
-def assign(options: list[Option]) -> list[Option]:
-    """One option for each value, with no word used twice.
-
-    Scores of different columns do not compare, so the value that has most to lose chooses first.
-    """
-    waiting: dict[tuple[int, str], list[Option]] = {}
-    for option in sorted(options, key=lambda option: (-option[0], option[3])):
-        waiting.setdefault(option[1:3], []).append(option)
-    chosen = []
-    while waiting:
-        best = waiting.pop(max(waiting, key=lambda value: _urgency(waiting[value])))[0]
-        chosen.append(best)
-        used = set(best[3].positions)
-        for value, own in list(waiting.items()):
-            waiting[value] = [option for option in own if used.isdisjoint(option[3].positions)]
-            if not waiting[value]:
-                del waiting[value]
-    return chosen
-
-
-def _urgency(options: list[Option]) -> float:
-    return options[0][0] - (options[1][0] if len(options) > 1 else 0.0)
+def _rows_agreeing(printed: Printed, column: list[tuple[int, Match, float]]) -> list[int]:
+    """For each cell, how many other rows have one in line with it, on its side of the head."""
+    rows = np.array([row for row, _, _ in column])
+    sides = np.sign([offset for _, _, offset in column])
+    starts, ends = np.reshape([printed.extent(cell.positions) for _, cell, _ in column], (-1, 2)).T
+    counts = []
+    for at, (row, cell, _) in enumerate(column):
+        slack = printed.height(cell.anchor) / 2
+        aligned = (sides == sides[at]) & (starts < ends[at] + slack) & (ends > starts[at] - slack)
+        counts.append(int(np.count_nonzero(np.bincount(rows[aligned & (rows != row)]))))
+    return counts
