@@ -24,6 +24,7 @@ _FIGURE = re.compile(r"\d+(?:[.,']\d+)*")
 _ONE_FIGURE = re.compile(
     r"\D*(\d{1,3}( \d\d)*( \d{3})+([.,]\d+)?|\d[\d.,' ]*( [.,] ?|[.,'] )\d+)\D*"
 )
+_MISREAD_SIGNS = {"€": ("E", "e", "C"), "£": ("f", "E"), "$": ("S",)}
 _DATE_WORDS = 6
 
 
@@ -55,7 +56,9 @@ def _numbers_in(text: str) -> tuple[tuple[Decimal, float], ...]:
 
 @lru_cache(maxsize=1 << 12)
 def is_currency(text: str) -> bool:
-    return any(mention.text == text.removesuffix(".") for mention in currency_mentions(text))
+    """Also with a minus before it, or a mark or a unit after it: `-USD`, `CHF,`, `€/h`."""
+    bare = text.removeprefix("-").partition("/")[0].rstrip(".,;")
+    return any(mention.text == bare for mention in currency_mentions(bare))
 
 
 class Figures:
@@ -79,7 +82,7 @@ class Figures:
         for number in numbers:
             for value, span, cost in self.found.get(abs(number), ()):
                 positions = self._widened(span)
-                if any(self.printed.texts[position] == "-" for position in positions):
+                if any(self.printed.texts[at][0] == "-" for at in positions if at < span[0]):
                     value = -abs(value)
                 matches.append(Match(positions, cost + _OTHER_SIGN * (value != number), span[0]))
         return distinct(matches)
@@ -116,8 +119,21 @@ class Figures:
         if printed.texts[word] == "-":
             return not has_neighbour or is_currency(printed.texts[beyond])
         if has_neighbour and any(map(str.isdigit, printed.texts[beyond])):
-            return is_currency(printed.texts[word]) and (beyond < word) == self._currency_leads
-        return is_currency(printed.texts[word])
+            return self._is_currency(word) and (beyond < word) == self._currency_leads
+        return self._is_currency(word)
+
+    def _is_currency(self, word: int) -> bool:
+        """Or what OCR makes of one that the document prints elsewhere."""
+        text = self.printed.texts[word]
+        return is_currency(text) or any(
+            text in _MISREAD_SIGNS.get(known, ())
+            or (len(known) == len(text) == 3 and Levenshtein.distance(known, text) == 1)
+            for known in self._currencies
+        )
+
+    @cached_property
+    def _currencies(self) -> set[str]:
+        return set(filter(is_currency, self.printed.texts))
 
     @cached_property
     def _currency_leads(self) -> bool:
