@@ -22,10 +22,15 @@ OBJECTIVES = {"amlm": AREA, "tmlm": TOKEN}
 class Losses(nn.Module):
     """The model and its losses as one module, which is what processes keep in step."""
 
+    is_field: Tensor
+
     def __init__(self, model: Bros) -> None:
         super().__init__()
         self.model = model
-        self._fields = field_columns(model.config) if model.words else []
+        fields = field_columns(model.config) if model.words else []
+        roles = {label.role for label in model.config.schema.labels}
+        self._stress_fields = any(fields) and len(roles) > 1
+        self.register_buffer("is_field", torch.tensor(fields, dtype=torch.bool), persistent=False)
 
     def forward(self, batch: Batch) -> Terms:
         tokens = encode(self.model, batch)
@@ -45,12 +50,11 @@ class Losses(nn.Module):
         classes, categories = scores.float().tensor_split([layers[-1].stop], dim=1)
         terms = {"classes": _any_of(classes, batch["classes"], layers)}
         weights = torch.ones_like(batch["previous"], dtype=classes.dtype)
-        if any(self._fields) and len({label.role for label in config.schema.labels}) > 1:
-            is_field = torch.tensor(self._fields, device=classes.device)
+        if self._stress_fields:
             first, right = classes[:, layers[0]], batch["classes"][:, layers[0]]
-            may_be_other = (right & ~is_field).any(dim=1, keepdim=True)
-            which_field = _any_of(first, torch.where(is_field, right, may_be_other), layers[:1])
-            terms["fields"] = _EXTRA_FIELD_WEIGHT * which_field
+            may_be_other = (right & ~self.is_field).any(dim=1, keepdim=True)
+            right = torch.where(self.is_field, right, may_be_other)
+            terms["fields"] = _EXTRA_FIELD_WEIGHT * _any_of(first, right, layers[:1])
             weights[:, :1] += _EXTRA_FIELD_WEIGHT * ~may_be_other
         if config.decoder == "spade":
             losses = functional.cross_entropy(

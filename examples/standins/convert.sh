@@ -22,3 +22,6 @@ python "$here/cord_items.py" "$data/cord-test-items" truth > "$out/cord-items-tr
 python "$here/invoice_sroie.py" "$data/sroie" > "$out/invoice-sroie.jsonl"
 python "$here/invoice_cord.py" "$data/cord-r" "$cord_csv" > "$out/invoice-cord.jsonl"
 python "$here/invoice_rvlcdip.py" "$data/rvlcdip-invoices" > "$out/invoice-rvlcdip.jsonl"
+python "$here/invoice_funsd.py" "$data/funsd/testing_data" > "$out/invoice-funsd-test.jsonl"
+sed '1s/company/seller_name/; 1s/address/seller_address/; 1s/date/issue_date/' \
+    "$out/sroie-test.csv" > "$out/invoice-sroie-test.csv"

@@ -33,6 +33,7 @@ def contests(data, invoice):
                 [PYTHON, "-c", "from transformers import BrosModel"],
             ],
         ),
+        "scan": (3, [[BROS, "extract", min(receipts.iterdir())]]),
         "tesseract": (
             1,
             [[BROS, "ocr", "--engine", "tesseract", receipts], [*peer, "pytesseract", receipts]],
