@@ -20,7 +20,9 @@ def main() -> None:
     try:
         app()
     finally:
-        gc.freeze()  # or Python would sweep every module before it exits
+        # This spares Python a sweep of every module, but Triton would report the leak.
+        if "triton" not in sys.modules:
+            gc.freeze()
 
 
 if __name__ == "__main__":

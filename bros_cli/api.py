@@ -56,7 +56,7 @@ def read(source: AnyPath | bytes, reading: ReadOptions = ReadOptions()) -> Docum
 
 def load_model(
     folder: AnyPath | None = None, device: str = "auto", threads: int | None = None
-) -> "Extractor":
+) -> Extractor:
     """The model in `folder`, or the bundled invoice model."""
     from bros_cli.extraction import extractor
 
@@ -68,10 +68,10 @@ _bundled_model = cache(load_model)
 
 def extract(
     source: AnyPath | bytes | Document,
-    model: "Extractor | None" = None,
-    options: "ResultOptions | None" = None,
+    model: Extractor | None = None,
+    options: ResultOptions | None = None,
     reading: ReadOptions = ReadOptions(),
-) -> "Result":
+) -> Result:
     """One document's fields, items and pairs, in this process."""
     from bros_cli.extraction.pipeline import extract_document
 
@@ -99,7 +99,7 @@ def read_batch(
 def extract_batch(
     inputs: Iterable[AnyPath],
     model: AnyPath | None = None,
-    options: "ResultOptions | None" = None,
+    options: ResultOptions | None = None,
     reading: ReadOptions = ReadOptions(),
     batch: BatchOptions = BatchOptions(),
     device: str = "auto",
@@ -107,8 +107,8 @@ def extract_batch(
 ) -> Generator[Extraction]:
     """The same for results. An input that fails gives one with the status `error`."""
     from bros_cli.codec.config import BUNDLED, read_config
+    from bros_cli.extraction.cuda import has_cuda_driver
     from bros_cli.extraction.results import Result
-    from bros_cli.extraction.runtimes import has_cuda_driver
 
     folder = BUNDLED if model is None else Path(model)
     config = read_config(folder)
@@ -129,7 +129,7 @@ def _origin(source: AnyPath | bytes) -> Path | bytes:
     return source if isinstance(source, bytes) else Path(source)
 
 
-def _checked(options: "ResultOptions | None", schema: "Schema") -> "ResultOptions":
+def _checked(options: ResultOptions | None, schema: Schema) -> ResultOptions:
     from bros_cli.extraction.results import ResultOptions, field_names
     from bros_cli.extraction.results.gates import ITEMS
 

@@ -16,7 +16,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.12"
+          python-version: "3.14"
 
       # Extracting on a CPU needs neither torch nor its gigabytes of CUDA libraries.
       - name: Install bros for the CPU
@@ -24,8 +24,8 @@ jobs:
           BROS_PACKAGE: ${{ vars.BROS_PACKAGE }}
         run: |
           pip install --no-deps "$BROS_PACKAGE"
-          pip install numpy onnxruntime orjson pillow pillow-heif pypdfium2 "rapidocr==3.10.*" \
-            rich "tokenizers==0.23.*" "typer<0.29"
+          pip install numpy onnxruntime orjson pillow pillow-heif pypdfium2 rapidocr rich \
+            "tokenizers==0.23.*" typer
           bros doctor
 
       # Exit code 1: a file could not be read. 4: an invoice lacks a required field.

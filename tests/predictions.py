@@ -9,7 +9,8 @@ from itertools import pairwise
 
 from bros_cli.codec.schema import Label, Prediction, Schema
 from bros_cli.document import Document, Entity, Link, Page, Word, rectangle
-from bros_cli.extraction.results import Result, ResultOptions, build_result
+from bros_cli.extraction.results import Result, ResultOptions
+from bros_cli.extraction.results.building import build_result
 
 SCHEMA = Schema(
     labels=(

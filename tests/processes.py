@@ -43,7 +43,7 @@ class Obedient:
 
     folder: Path | None = None
 
-    def moved_to(self, folder: Path) -> "Obedient":
+    def moved_to(self, folder: Path) -> Obedient:
         return replace(self, folder=folder)
 
     def prepare(self) -> None:

@@ -61,7 +61,7 @@ class Codec:
             dtype=bool,
         ).reshape(len(schema.labels), len(schema.labels), len(schema.links))
 
-    def __reduce__(self) -> tuple[type["Codec"], tuple[ModelConfig, Tokenizer]]:
+    def __reduce__(self) -> tuple[type[Codec], tuple[ModelConfig, Tokenizer]]:
         return Codec, (self.config, self.tokenizer)
 
     def encode_page(self, document: Document, layout: Layout) -> PageInput:

@@ -49,7 +49,7 @@ def convert(
         write(_with_pictures(_read(data, quiet), password, quiet), folder)
 
 
-def _read(data: list[Path], quiet: bool) -> Iterator[tuple["Document", Path]]:
+def _read(data: list[Path], quiet: bool) -> Iterator[tuple[Document, Path]]:
     count = 0
     for found in each_document(data, "Converting", quiet):
         count += 1
@@ -58,8 +58,8 @@ def _read(data: list[Path], quiet: bool) -> Iterator[tuple["Document", Path]]:
 
 
 def _with_pictures(
-    documents: Iterator[tuple["Document", Path]], password: str | None, quiet: bool
-) -> Iterator["Pictured"]:
+    documents: Iterator[tuple[Document, Path]], password: str | None, quiet: bool
+) -> Iterator[Pictured]:
     from bros_cli.display.backgrounds import original_of, page_images, typeset_images
     from bros_cli.ingest.files import read_bytes
 

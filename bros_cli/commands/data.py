@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from bros_cli.document import Document
 
 
-def each_document(data: list[Path], label: str, quiet: bool) -> Iterator[tuple["Document", Path]]:
+def each_document(data: list[Path], label: str, quiet: bool) -> Iterator[tuple[Document, Path]]:
     """With the path that held it, and a progress bar. Warnings go to standard error."""
     from bros_cli.datasets.reading import read_data
 

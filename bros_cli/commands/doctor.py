@@ -45,7 +45,7 @@ def _check(name: str, describe: Callable[[], str], lack: str = "MISSING") -> boo
 def _device(device: str) -> str:
     from importlib.metadata import version
 
-    from bros_cli.extraction.runtimes import has_cuda_driver
+    from bros_cli.extraction.cuda import has_cuda_driver
 
     if device == "cuda" or (device == "auto" and has_cuda_driver()):
         from bros_cli.model.devices import choose_device

@@ -100,11 +100,11 @@ def _results(
     data_sets: list[Path],
     files: InputFiles,
     model: Path | None,
-    wanted: "ResultOptions",
+    wanted: ResultOptions,
     reading: ReadOptions,
     device: str,
     jobs: int | None,
-) -> Generator["Result"]:
+) -> Generator[Result]:
     from bros_cli import api
 
     batch = api.BatchOptions(jobs)

@@ -41,8 +41,8 @@ class InputFiles:
             say("warning: found nothing to read", quiet)
 
     def documents(
-        self, reading: ReadOptions = ReadOptions(), batch: "BatchOptions | None" = None
-    ) -> Generator["Document"]:
+        self, reading: ReadOptions = ReadOptions(), batch: BatchOptions | None = None
+    ) -> Generator[Document]:
         """In order, with a progress bar. Failures and warnings go to standard error."""
         from bros_cli import api
 
@@ -60,7 +60,7 @@ class InputFiles:
                     yield output
                 advance()
 
-    def expected(self, batch: "BatchOptions") -> int | None:
+    def expected(self, batch: BatchOptions) -> int | None:
         """How many documents will come, if that is known beforehand."""
         from bros_cli.extraction.batch.tasks import may_hold_many, source_key
 

@@ -84,12 +84,12 @@ def run_and_recipe(flags: dict[str, Any]) -> tuple[settings.Run, settings.Recipe
 
 
 @contextmanager
-def reporting(quiet: bool) -> Iterator[Callable[["Progress"], None]]:
+def reporting(quiet: bool) -> Iterator[Callable[[Progress], None]]:
     """A progress bar, an estimate of the time, and a line for each validation."""
     with ExitStack() as stack:
         advance, first_step, began, note = None, 0, 0.0, ""
 
-        def tell(event: "Progress") -> None:
+        def tell(event: Progress) -> None:
             nonlocal advance, first_step, began, note
             if advance is None:
                 advance = stack.enter_context(progress("training", event.steps, quiet))

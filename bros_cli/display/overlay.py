@@ -56,7 +56,7 @@ class Overlay:
         labels = (label for label in self.counts if label not in _PAIR_COLOURS)
         return dict(zip(labels, cycle(_PALETTE.split()), strict=False)) | _PAIR_COLOURS
 
-    def on(self, page: Page) -> "tuple[list[Mark], list[Arrow]]":
+    def on(self, page: Page) -> tuple[list[Mark], list[Arrow]]:
         return (
             [mark for mark in self.marks if mark.page == page.number],
             [arrow for arrow in self.arrows if arrow.page == page.number],

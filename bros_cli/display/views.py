@@ -12,7 +12,8 @@ from bros_cli.document import Document
 from bros_cli.errors import InputError, UsageError
 from bros_cli.extraction.extractor import Extractor
 from bros_cli.extraction.pipeline import extract_document
-from bros_cli.extraction.results import Result, ResultOptions, build_result
+from bros_cli.extraction.results import Result, ResultOptions
+from bros_cli.extraction.results.building import build_result
 from bros_cli.ingest.files import read_bytes
 from bros_cli.ingest.options import ReadOptions
 from bros_cli.ingest.reader import read_documents

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 Quad = tuple[float, ...]
 """x and y of the top-left, top-right, bottom-right and bottom-left corner, in page fractions."""
 
+DateOrder = Literal["dmy", "mdy", "ymd"]
 ValueType = Literal["text", "identifier", "amount", "number", "date", "iban"]
 
 # Labels with a fixed meaning: `row` links join an item's cells, and `pair` links go from a

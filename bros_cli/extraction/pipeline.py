@@ -4,7 +4,8 @@ from pathlib import Path
 
 from bros_cli.document import Document
 from bros_cli.extraction.extractor import Extractor
-from bros_cli.extraction.results import Result, ResultOptions, build_result
+from bros_cli.extraction.results import Result, ResultOptions
+from bros_cli.extraction.results.building import build_result
 from bros_cli.ingest.files import peek, read_bytes
 from bros_cli.ingest.kinds import kind_of
 from bros_cli.ingest.options import ReadOptions

@@ -1,7 +1,5 @@
 """The two ways to run a model: its exported graphs on the CPU, and torch on CUDA."""
 
-import ctypes
-import sys
 from pathlib import Path
 from typing import Protocol
 
@@ -10,6 +8,7 @@ import numpy as np
 from bros_cli.codec.config import GRAPH_FILES, Graph, ModelConfig
 from bros_cli.document.geometry import Floats
 from bros_cli.errors import MissingError
+from bros_cli.extraction.cuda import has_cuda_driver
 
 
 class Runtime(Protocol):
@@ -49,15 +48,6 @@ class OnnxRuntime:
     def run(self, graph: Graph, inputs: dict[str, np.ndarray]) -> list[Floats]:
         session, names = self._sessions[graph]
         return list(session.run(None, {name: inputs[name] for name in names}))
-
-
-def has_cuda_driver() -> bool:
-    """A cheap first test, so that machines without a GPU never import torch."""
-    try:
-        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
-    except OSError:
-        return False
-    return True
 
 
 def open_runtime(folder: Path, config: ModelConfig, device: str, threads: int | None) -> Runtime:

@@ -33,7 +33,7 @@ def choose_engine(options: ReadOptions) -> Literal["rapidocr", "tesseract"]:
     return "tesseract" if foreign or options.engine == "tesseract" else "rapidocr"
 
 
-def recognise(image: "Image", options: ReadOptions, large_print: bool = False) -> "Sheet":
+def recognise(image: Image, options: ReadOptions, large_print: bool = False) -> Sheet:
     """The words in an 8-bit grey or RGB image, in its pixels."""
     if choose_engine(options) == "tesseract":
         from bros_cli.ingest import tesseract

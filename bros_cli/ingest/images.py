@@ -61,7 +61,7 @@ def _decoding() -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
-    except (BrosError, MemoryError):
+    except BrosError, MemoryError:
         raise
     except Exception:  # each of Pillow's decoders fails in its own way
         raise InputError("the image is damaged or cut off") from None
@@ -118,7 +118,7 @@ def _orientation(file: Image.Image) -> Image.Transpose | None:
 def _eight_bit(image: Image.Image) -> Image.Image:
     if image.mode.startswith(("I", "F")):
         levels = np.asarray(image, dtype=np.float32)
-        return Image.fromarray((levels.clip(0) * (255 / max(levels.max(), 1))).astype(np.uint8))
+        return Image.fromarray((levels.clip(0) * (255 / levels.max(initial=1))).astype(np.uint8))
     if image.has_transparency_data:
         paper = Image.new("RGBA", image.size, "white")
         return Image.alpha_composite(paper, image.convert("RGBA")).convert("RGB")

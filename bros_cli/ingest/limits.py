@@ -25,6 +25,6 @@ def usable_cores() -> int:
     try:
         with open("/sys/fs/cgroup/cpu.max") as limits:  # noqa: PTH123
             quota, period = map(int, limits.read().split())
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return cores or 1
     return min(cores or 1, -(-quota // period))

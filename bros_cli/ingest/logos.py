@@ -53,7 +53,7 @@ def with_logo_words(document: Document, data: bytes, options: ReadOptions) -> Do
     return replace(document, words=document.words + new) if new else None
 
 
-def _without(picture: "Image", quads: Floats) -> "Image":
+def _without(picture: Image, quads: Floats) -> Image:
     """Blanks the words that are known already, since a letterhead may lie under a whole page."""
     from PIL.ImageDraw import Draw
 

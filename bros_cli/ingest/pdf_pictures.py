@@ -42,7 +42,7 @@ def _walk(objects: Iterator[Any], matrix: Floats) -> Iterator[tuple[Any, int, Fl
         kind = raw.FPDFPageObj_GetType(item)
         if kind == raw.FPDF_PAGEOBJ_FORM:
             count = raw.FPDFFormObj_CountObjects(item)
-            inner = map(raw.FPDFFormObj_GetObject, [item] * count, range(count))
+            inner = map(raw.FPDFFormObj_GetObject, [item] * count, range(count), strict=True)
             yield from _walk(inner, _then(item, matrix))
         elif kind in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH):
             yield item, kind, matrix
@@ -52,8 +52,8 @@ def _then(item: Any, outer: Floats) -> Floats:
     """The object's own matrix, followed by `outer`."""
     own = raw.FS_MATRIX()
     raw.FPDFPageObj_GetMatrix(item, ctypes.byref(own))
-    matrix: Floats = np.array([[own.a, own.b, 0], [own.c, own.d, 0], [own.e, own.f, 1]])
-    return matrix @ outer
+    matrix: Floats = np.array([[own.a, own.b, 0], [own.c, own.d, 0], [own.e, own.f, 1]]) @ outer
+    return matrix
 
 
 def hides_words(page: pdfium.PdfPage, text: Sheet) -> bool:

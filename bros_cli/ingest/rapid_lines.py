@@ -38,7 +38,7 @@ class Strip(NamedTuple):
     def direction(self) -> tuple[float, float]:
         return math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
 
-    def reversed(self) -> "Strip":
+    def reversed(self) -> Strip:
         return self._replace(angle=self.angle + 180)
 
 

@@ -39,7 +39,7 @@ def find_models() -> Path:
 
 
 @cache
-def load_models() -> "Models":
+def load_models() -> Models:
     return Models(find_models())
 
 

@@ -46,7 +46,7 @@ def read_strip(models: Models, pixels: Pixels, strip: Strip) -> Reading:
     line = models.read_line(resized(crop, max(round(width / _FRAME), 4) * _FRAME, LINE_HEIGHT))
     # Letters that it does not know, such as Cyrillic, it passes over with full confidence.
     characters = len(line.text.replace(" ", "")) + len(_CJK.findall(line.text))
-    is_whole = strokes <= _MOST_STROKES * (characters + 1)
+    is_whole = bool(strokes <= _MOST_STROKES * (characters + 1))
     return Reading(strip, line.confidence, _split(line, ink.max(axis=0)), is_whole)
 
 

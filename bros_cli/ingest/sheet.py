@@ -23,24 +23,24 @@ class Sheet(NamedTuple):
     is_doubtful: bool = False
     """Whether OCR saw much text that it could not read."""
 
-    def where(self, keep: Bools) -> "Sheet":
+    def where(self, keep: Bools) -> Sheet:
         texts = list(compress(self.texts, keep.tolist()))
         return self._replace(
             texts=texts, quads=self.quads[keep], confidences=self.confidences[keep]
         )
 
-    def resized(self, width: float, height: float) -> "Sheet":
+    def resized(self, width: float, height: float) -> Sheet:
         quads = self.quads * (width / self.width, height / self.height)
         return self._replace(width=width, height=height, quads=quads)
 
-    def turned(self, quarters: int) -> "Sheet":
+    def turned(self, quarters: int) -> Sheet:
         """The same page after it is turned clockwise."""
         if not quarters % 4:
             return self
         quads = self.quads[..., ::-1] * (-1, 1) + (self.height, 0)
         return self._replace(width=self.height, height=self.width, quads=quads).turned(quarters - 1)
 
-    def completed_by(self, other: "Sheet") -> "Sheet":
+    def completed_by(self, other: Sheet) -> Sheet:
         """With those of the other's words that stand where this sheet has none."""
         ours, theirs = bounds(self.quads)[:, None], bounds(other.quads)
         shared = np.minimum(ours[..., 2:], theirs[:, 2:]) - np.maximum(ours[..., :2], theirs[:, :2])
@@ -54,7 +54,7 @@ class Sheet(NamedTuple):
             confidences=np.concatenate([self.confidences, new.confidences]),
         )
 
-    def visible(self) -> "Sheet":
+    def visible(self) -> Sheet:
         boxes = bounds(self.quads)
         inside = (boxes[:, 2:] > 0) & (boxes[:, :2] < (self.width, self.height))
         return self if inside.all() else self.where(np.asarray(inside.all(axis=1)))
@@ -62,7 +62,7 @@ class Sheet(NamedTuple):
     def numbered(self, number: int) -> tuple[Page, list[Word]]:
         """The page and its words, clipped to it."""
         sheet = self.visible()
-        angle = main_angle(sheet.quads, np.array([len(text) for text in sheet.texts]))
+        angle = main_angle(sheet.quads, np.array([len(text) for text in sheet.texts], float))
         quads = (sheet.quads / (self.width, self.height)).clip(0, 1).reshape(-1, 8).round(5)
         confidences = sheet.confidences.astype(float).clip(0, 1).round(3).tolist()
         words = map(Word, sheet.texts, repeat(number), map(tuple, quads.tolist()), confidences)
@@ -93,7 +93,8 @@ def quads_along(direction: Floats, boxes: Floats) -> Floats:
     """Quads of boxes [n, 4] whose x is measured along `direction` [n, 2] and y across it."""
     across = direction[:, ::-1] * (-1, 1)
     xs, ys = boxes[:, [0, 2, 2, 0], None], boxes[:, [1, 1, 3, 3], None]
-    return xs * direction[:, None] + ys * across[:, None]
+    quads: Floats = xs * direction[:, None] + ys * across[:, None]
+    return quads
 
 
 def corners(boxes: Floats) -> Floats:

@@ -27,7 +27,7 @@ class Bros(nn.Module):
         }
         return {name: part for name, part in parts.items() if part is not None}
 
-    def adopt(self, other: "Bros") -> None:
+    def adopt(self, other: Bros) -> None:
         """Takes over every weight that fits. Rows that stand for labels are matched by name."""
         theirs, their_rows, own_rows = other.state_dict(), other._row_names(), self._row_names()
         for name, tensor in self.state_dict().items():

@@ -136,7 +136,7 @@ def _foreign_weights(folder: Path) -> Weights:
         return read_safetensors(folder / WEIGHTS_FILE)
     try:
         return dict(torch.load(path, map_location="cpu", weights_only=True))
-    except (pickle.UnpicklingError, RuntimeError, EOFError):
+    except pickle.UnpicklingError, RuntimeError, EOFError:
         raise MissingError(f"{path} is damaged or holds more than tensors; not loaded") from None
 
 

@@ -46,7 +46,7 @@ class Examples:
     def batch(self, pages: Ints, seed: tuple[int, ...]) -> Batch:
         """A page's random changes depend on `seed` and the page, not on the rest of the batch."""
         rngs = (np.random.default_rng([*seed, number]) for number in pages.tolist())
-        return _join(list(map(self._example, pages.tolist(), rngs)))
+        return _join(list(map(self._example, pages.tolist(), rngs, strict=True)))
 
     def _example(self, number: int, rng: np.random.Generator) -> Example:
         document = self.document(number)

@@ -38,7 +38,7 @@ class Census:
         self.types.update(document.types.items())
         self.categories.update((label, value) for label, value, _ in document.categories)
 
-    def merge(self, other: "Census") -> None:
+    def merge(self, other: Census) -> None:
         for counter in fields(self):
             getattr(self, counter.name).update(getattr(other, counter.name))
 

@@ -57,7 +57,7 @@ def build_corpus(data: list[Path], folder: Path, jobs: int) -> Corpus:
         with ProcessPoolExecutor(min(jobs, len(named))) as pool:
             spooled = list(pool.map(_spool, named, shards))
     else:
-        spooled = list(map(_spool, named, shards))
+        spooled = list(map(_spool, named, shards, strict=True))
 
     census, documents, checksum = Census(), 0, 0
     for number, (index, counts, shard_checksum) in enumerate(spooled):

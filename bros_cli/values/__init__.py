@@ -2,6 +2,5 @@
 
 from bros_cli.values.conventions import Conventions, page_text
 from bros_cli.values.parsing import all_readings, parse
-from bros_cli.values.tables import DateOrder
 
-__all__ = ["Conventions", "DateOrder", "all_readings", "page_text", "parse"]
+__all__ = ["Conventions", "all_readings", "page_text", "parse"]

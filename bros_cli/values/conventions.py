@@ -7,19 +7,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
-from typing import TypeVar
 
 from bros_cli.document import Document
 from bros_cli.document.order import Layout
+from bros_cli.document.types import DateOrder
 from bros_cli.values.countries import country_votes
 from bros_cli.values.currencies import Mention, certain_mentions, currency_decimals
 from bros_cli.values.dates import numeric_readings
 from bros_cli.values.languages import language_of
 from bros_cli.values.numbers import OTHER_MARK, figure_readings
-from bros_cli.values.tables import DateOrder, country_facts
+from bros_cli.values.tables import country_facts
 from bros_cli.values.text import fold, plain
 
-_Choice = TypeVar("_Choice", bound=str)
 _MARKED_FIGURE = re.compile(
     r"(?<![\w.,/:-])(?:[A-Z][A-Za-z]{0,2})?(\d+[.,][\d.,]*\d)(?![\w/:]|\.\B| ?%)"
 )
@@ -42,7 +41,7 @@ def page_text(document: Document, layouts: Iterable[Layout]) -> str:
     )
 
 
-def leader(votes: Counter[_Choice]) -> _Choice | None:
+def leader[Choice: str](votes: Counter[Choice]) -> Choice | None:
     """The choice with the most votes, unless it is tied."""
     ranked = (+votes).most_common(2)
     return ranked[0][0] if len(ranked) == 1 or (ranked and ranked[0][1] > ranked[1][1]) else None

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 
+from bros_cli.document.types import DateOrder
 from bros_cli.values.conventions import Conventions, leader
 from bros_cli.values.dates import DateReading, date_readings
-from bros_cli.values.tables import DateOrder, cldr, country_facts
+from bros_cli.values.tables import cldr, country_facts
 
 _Test = Callable[[DateReading], bool]
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")

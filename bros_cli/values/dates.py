@@ -6,7 +6,8 @@ from functools import lru_cache
 from operator import ne
 from typing import NamedTuple
 
-from bros_cli.values.tables import DateOrder, cldr
+from bros_cli.document.types import DateOrder
+from bros_cli.values.tables import cldr
 from bros_cli.values.text import fold, mend_digits
 
 _TIME = re.compile(r"(?<![\d:])[0-2]?\d[:h][0-5]\d(?::[0-5]\d)?(?![\d/-]|\.\d\d?\.)")
@@ -67,7 +68,7 @@ def _mended(text: str) -> str:
 @lru_cache(maxsize=4096)
 def _respelled(word: str) -> str:
     alike = (name for name in cldr()["months"] if len(name) == len(word))
-    return next((name for name in alike if sum(map(ne, name, word)) <= 1), word)
+    return next((name for name in alike if sum(map(ne, name, word, strict=True)) <= 1), word)
 
 
 def _numeric(text: str) -> list[DateReading]:

@@ -2,11 +2,11 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Literal, NamedTuple, TypedDict
+from typing import NamedTuple, TypedDict
 
 import orjson
 
-DateOrder = Literal["dmy", "mdy", "ymd"]
+from bros_cli.document.types import DateOrder
 
 
 class Country(NamedTuple):

@@ -17,6 +17,12 @@ def test_help_imports_nothing_heavy():
     assert imported.isdisjoint({"numpy", "rich", "torch", "onnxruntime", "pypdfium2", "PIL"})
 
 
+def test_the_process_that_only_prints_results_imports_nothing_heavy():
+    modules = "bros_cli.api, bros_cli.commands.result_formats, bros_cli.commands.skip_done"
+    command = [sys.executable, "-c", f"import sys, {modules}; print(*sys.modules)"]
+    assert {b"numpy", b"onnxruntime"}.isdisjoint(subprocess.check_output(command).split())
+
+
 def test_a_worker_that_was_started_early_and_never_needed_leaves_nothing(tmp_path):
     # Its output pipes would keep `bros` from returning, and its scratch folder would stay.
     run = bros("extract", "--no-such-flag", env={**os.environ, "TMPDIR": str(tmp_path)})

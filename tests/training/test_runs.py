@@ -115,6 +115,11 @@ def test_two_processes_on_loopback_match_one(tmp_path, forms, start, monkeypatch
     assert_nearly_equal_runs(tmp_path / "one", tmp_path / "two")
 
 
+def test_a_quiet_run_says_nothing_even_as_it_exits(tmp_path, forms, start):
+    quiet = [sys.executable, *command(forms, start, tmp_path, "--steps", "1", "--quiet")]
+    assert subprocess.run(quiet, capture_output=True, check=True).stderr == b""
+
+
 def test_a_killed_run_resumes_to_the_same_weights(tmp_path, forms, start):
     killed, whole = tmp_path / "killed", tmp_path / "whole"
     flags = ["--steps", "40", "--checkpoint-seconds", "0"]

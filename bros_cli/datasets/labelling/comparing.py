@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import partial
 from itertools import zip_longest
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from bros_cli.datasets.labelling.columns import Known
 from bros_cli.datasets.labelling.table import CATEGORY, CURRENCY, Record, ValueTable
@@ -14,8 +14,6 @@ from bros_cli.document import ValueType
 from bros_cli.values.text import squeeze
 
 ITEMS = "items"
-_Got = TypeVar("_Got")
-_Wanted = TypeVar("_Wanted")
 
 
 class Found(NamedTuple):
@@ -100,12 +98,12 @@ def _is_same(got: Found, wanted: Known, kind: ValueType) -> bool:
     return text in (squeeze(got.value), squeeze(got.text), unpadded)
 
 
-def _unmatched(
-    got: Sequence[_Got],
-    wanted: Sequence[_Wanted],
-    is_same: Callable[[_Got, _Wanted], bool],
+def _unmatched[Got, Wanted](
+    got: Sequence[Got],
+    wanted: Sequence[Wanted],
+    is_same: Callable[[Got, Wanted], bool],
     tally: Tally,
-) -> list[tuple[_Got | None, _Wanted | None]]:
+) -> list[tuple[Got | None, Wanted | None]]:
     """Counts into `tally`, and pairs what is left over in order."""
     spare, missing = list(got), []
     for one in wanted:

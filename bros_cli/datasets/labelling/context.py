@@ -175,10 +175,10 @@ class Context:
         cells: list[tuple[int, int]] = []  # a word and one of its features
         for example, (around, matches) in enumerate(examples):
             fits = [(match.anchor, np.exp(-match.cost)) for match in matches]
-            for position, fit in fits + [(rival, 0.0) for rival in around.rivals(matches)]:
+            for position, share in fits + [(rival, 0.0) for rival in around.rivals(matches)]:
                 features = around.features(position, self.label)
                 cells += [(len(words), index[name]) for name in features if name in index]
-                words.append((example, fit))
+                words.append((example, share))
         group, fit = (np.array(part) for part in zip(*words, strict=True))
         word, column = np.array(cells, dtype=np.intp).reshape(-1, 2).T
 

@@ -137,7 +137,7 @@ def _workbook_rows(data: bytes) -> Iterator[Row]:
 
     try:
         book = load_workbook(io.BytesIO(data), data_only=True)
-    except (BadZipFile, KeyError, OSError):
+    except BadZipFile, KeyError, OSError:
         raise ValueError("not a whole .xlsx workbook; save it as .xlsx or CSV") from None
     for sheet in book.worksheets:
         lines = (

@@ -34,7 +34,7 @@ class Style(NamedTuple):
     stretch: float
     leading: float
 
-    def scaled(self, factor: float, stretch: float = 1.0) -> "Style":
+    def scaled(self, factor: float, stretch: float = 1.0) -> Style:
         return Style(self.widths, self.size * factor, self.stretch * stretch, self.leading)
 
     def measure(self, text: Text) -> list[float]:
@@ -58,7 +58,7 @@ class Run(NamedTuple):
 class Block(NamedTuple):
     width: float
     height: float
-    parts: Sequence[tuple[float, float, "Block"]] = ()
+    parts: Sequence[tuple[float, float, Block]] = ()
     run: Run | None = None
     scale: float = 1.0  # of what it holds
 
@@ -113,7 +113,7 @@ def row(
     level: float = 0.0,
 ) -> Block:
     """Blocks in columns of given widths. One that is too wide shrinks, so nothing overlaps."""
-    fitted = list(map(fit, blocks, widths))
+    fitted = list(map(fit, blocks, widths, strict=True))
     height, left, parts = max(block.height for block in fitted), 0.0, []
     for block, width, align in zip(fitted, widths, aligns, strict=True):
         if block.height:

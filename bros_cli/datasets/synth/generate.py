@@ -47,7 +47,7 @@ def synthesize(seed: int, index: int, languages: Sequence[str] = tuple(LANGUAGES
 
 def synthesize_lines(
     count: int, seed: int, languages: Sequence[str], jobs: int, pdf_folder: Path | None = None
-) -> Generator[list[bytes], None, None]:
+) -> Generator[list[bytes]]:
     """Batches of JSON lines, in order. Each document is also drawn into `pdf_folder`."""
     chunks = (range(start, min(start + _CHUNK, count)) for start in range(0, count, _CHUNK))
     jobs = min(jobs, count // _CHUNK)

@@ -10,7 +10,7 @@ class Mark:
 
     __slots__ = ("label", "parent")
 
-    def __init__(self, label: str, parent: "Mark | None" = None) -> None:
+    def __init__(self, label: str, parent: Mark | None = None) -> None:
         self.label, self.parent = label, parent
 
 

@@ -56,7 +56,7 @@ class ClusterPool:
         self._address = address
         try:
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError):
+        except OSError, ValueError:
             raise MissingError(f"no Dask scheduler answers at {address}") from None
         outpost = _Outpost(job, timeout)
         self._outpost = outpost.name

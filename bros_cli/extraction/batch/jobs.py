@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Extraction(NamedTuple):
-    result: "Result"
+    result: Result
     document: Document | None = None
     """The words, with the model's entities and links on them."""
 
@@ -38,7 +38,7 @@ class ReadJob:
 @dataclass
 class ExtractJob:
     reading: ReadOptions
-    options: "ResultOptions"
+    options: ResultOptions
     folder: Path
     device: str
     threads: int

@@ -24,7 +24,7 @@ class Failure(NamedTuple):
     message: str
 
     @classmethod
-    def of(cls, task: Task, cause: object) -> "Failure":
+    def of(cls, task: Task, cause: object) -> Failure:
         return cls(task.name, f"{task.where}: {cause}")
 
 

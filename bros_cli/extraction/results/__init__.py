@@ -1,7 +1,9 @@
-"""Typed, checked fields from what a model found."""
+"""Typed, checked fields from what a model found.
 
-from bros_cli.extraction.results.building import build_result
+`building` is left out here: it needs NumPy, which a process that only prints results does not.
+"""
+
 from bros_cli.extraction.results.gates import field_names
 from bros_cli.extraction.results.types import Field, Item, Pair, Result, ResultOptions
 
-__all__ = ["Field", "Item", "Pair", "Result", "ResultOptions", "build_result", "field_names"]
+__all__ = ["Field", "Item", "Pair", "Result", "ResultOptions", "field_names"]

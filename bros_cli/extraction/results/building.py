@@ -6,11 +6,11 @@ from bros_cli.codec.schema import Prediction, Schema
 from bros_cli.document.types import PAIR
 from bros_cli.extraction.results.candidates import Candidate, read, to_field, usable
 from bros_cli.extraction.results.context import Context, confidence_of
-from bros_cli.extraction.results.currency import CURRENCY, find_currency
+from bros_cli.extraction.results.currency import find_currency
 from bros_cli.extraction.results.fields import choose_fields
 from bros_cli.extraction.results.gates import ITEMS, field_names, has_currency, unmet_gates
 from bros_cli.extraction.results.rows import build_rows
-from bros_cli.extraction.results.types import Field, Item, Pair, Result, ResultOptions
+from bros_cli.extraction.results.types import CURRENCY, Field, Item, Pair, Result, ResultOptions
 
 _NOT_THE_MODELS_KIND = ("document_type", "other")
 _SETTLING_FLAGS = {"date": "--date-order", CURRENCY: "--currency"}

@@ -55,7 +55,7 @@ class Candidate:
     def number(self) -> Decimal:
         return Decimal(self.values[0])
 
-    def add(self, other: "Candidate") -> None:
+    def add(self, other: Candidate) -> None:
         """Counts in another occurrence of the same value."""
         if self.words & other.words:  # two readings of one place exclude each other
             self.chance = min(self.chance + other.chance, 1.0)

@@ -6,10 +6,9 @@ from typing import NamedTuple
 from bros_cli.document import Entity
 from bros_cli.extraction.results.candidates import Candidate, to_field
 from bros_cli.extraction.results.context import TOTAL, Context
-from bros_cli.extraction.results.types import Field
+from bros_cli.extraction.results.types import CURRENCY, Field
 from bros_cli.values.currencies import Mention, currency_mentions
 
-CURRENCY = "currency"
 # These come from no model, so their confidence is a rule of thumb for each kind of evidence.
 _AT_AMOUNTS, _ELSEWHERE, _INFERRED = 0.99, 0.9, 0.95
 _ITEM_AMOUNTS_READ = 20

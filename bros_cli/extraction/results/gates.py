@@ -2,8 +2,7 @@
 
 from bros_cli.codec.schema import Schema
 from bros_cli.document import Notice
-from bros_cli.extraction.results.currency import CURRENCY
-from bros_cli.extraction.results.types import Result, ResultOptions
+from bros_cli.extraction.results.types import CURRENCY, Result, ResultOptions
 
 ITEMS = "items"
 

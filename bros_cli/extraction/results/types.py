@@ -5,8 +5,9 @@ from typing import Literal
 
 from bros_cli.document import Notice
 from bros_cli.document.serial import Json
-from bros_cli.values import DateOrder
+from bros_cli.document.types import DateOrder
 
+CURRENCY = "currency"
 FORMAT = "bros.result/1"
 Status = Literal["ok", "review", "error"]
 
@@ -61,7 +62,7 @@ class Result:
     error: str | None = None
 
     @classmethod
-    def failed(cls, source: str, error: str, model: str | None = None) -> "Result":
+    def failed(cls, source: str, error: str, model: str | None = None) -> Result:
         return cls(source, "error", model, error=error)
 
     def all_of(self, name: str) -> list[Field]:
