@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes the bundled invoice model as OUT_DIR/bundled, in about two hours on two cores.
+# Makes the bundled invoice model as OUT_DIR/bundled, in two to three hours on two cores.
 # Run it again to go on after an interruption.
 #
 #   train.sh DOCUMENTS_DIR OUT_DIR
