@@ -34,7 +34,7 @@ Runs = dict[str, list[dict]]
 def read_runs(folder: Path) -> Runs:
     """NAME.N.json is the report of the model in NAME.N, where N is a seed or a fold."""
     runs = defaultdict(list)
-    for path in sorted(folder.glob("*.*.json")):
+    for path in sorted(folder.glob("[!.]*.*.json")):
         last_step = (folder / path.stem / "metrics.jsonl").read_bytes().splitlines()[-1]
         seconds = json.loads(last_step)["seconds"]
         runs[path.name.partition(".")[0]].append(json.loads(path.read_bytes()) | {"s": seconds})
