@@ -22,7 +22,7 @@ PAPER_BY_ORDER = {
 PAPER_BY_FORMS = {"entities": [68.35, 72.60, 83.05], "links_paper": [31.11, 39.17, 71.46]}
 ORDER_RUNS = {
     "hybrid": "LayoutLM + BROS hybrid, sorting",
-    "default": "small, sorting",
+    "forms149": "small, sorting",
     "unsorted": "small plain BROS",
     "unsorted-shuffled": "small plain BROS, trained shuffled",
     "unsorted-bio": "small plain BROS, BIO",
