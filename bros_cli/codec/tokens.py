@@ -32,10 +32,6 @@ class WordSplitter:
         self._special = special
         self.pieces = lru_cache(maxsize=1 << 15)(self._pieces)
 
-    def __reduce__(self) -> tuple[type, tuple[Tokenizer, SpecialTokens]]:
-        """The processes that feed a GPU get it pickled, and a cache cannot be."""
-        return WordSplitter, (self._tokenizer, self._special)
-
     def _pieces(self, text: str) -> list[int]:
         unknown = self._special.unknown
         ids = self._tokenizer.encode(text, add_special_tokens=False).ids
