@@ -8,5 +8,5 @@ funsd=${1:?usage: funsd.sh FUNSD_DIR OUT_DIR} out=${2:?usage: funsd.sh FUNSD_DIR
 
 [ -e "$out/config.json" ] ||
     bros finetune "$funsd/training_data" -o "$out" --from microsoft/layoutlm-base-uncased \
-        --epochs 28 --held-out 0 --resume
+        --epochs 20 --held-out 0 --cutoff 0.6 --resume
 bros evaluate "$funsd/testing_data" --model "$out" --order shuffled

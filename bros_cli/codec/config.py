@@ -77,6 +77,8 @@ class ModelConfig:
     sort_words: bool = True
     calibration: tuple[float, float] = (1.0, 0.0)
     """Slope and offset that turn the logit of an entity's score into that of its confidence."""
+    cutoff: float = 0.22
+    """The least confidence of a key, a value or a repeating field."""
     name: str = "model"
     started_from: str = ""
     trained_on: tuple[str, ...] = ()
@@ -108,6 +110,7 @@ def read_config(folder: Path) -> ModelConfig:
             heads=record["heads"],
             sort_words=record["sort_words"],
             calibration=tuple(record["calibration"]),
+            cutoff=float(record.get("cutoff", ModelConfig.cutoff)),
             name=record["name"],
             started_from=record["started_from"],
             trained_on=tuple(record["trained_on"]),

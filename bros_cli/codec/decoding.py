@@ -13,9 +13,10 @@ from bros_cli.document.geometry import Floats, Ints
 from bros_cli.document.order import follow
 from bros_cli.document.types import ROW
 
+CUT_ROLES = ("repeating", "pair")
+"""Such labels have many entities on a page, and a doubtful one does more harm than good."""
+
 _LEAST_RUNNER_UP = 0.02
-# Where a label has many entities on a page, one as doubtful as this does more harm than good.
-_LEAST_AMONG_MANY = 0.22
 # A wrong cut makes two false entities and a wrong join one, so joins get the benefit of the doubt.
 _JOIN_BIAS = 2.0
 # Another parent is kept when it is at least this likely, as a share of the best one's chance.
@@ -67,8 +68,8 @@ def decode_entities(
         found = [
             entity
             for entity in found
-            if schema.by_name[entity.label].role in ("field", "cell")
-            or (entity.confidence or 0.0) >= _LEAST_AMONG_MANY
+            if schema.by_name[entity.label].role not in CUT_ROLES
+            or (entity.confidence or 0.0) >= config.cutoff
         ]
     return found, _calibrate(runners_up, config)
 
@@ -89,6 +90,8 @@ def _chains(
     if not first_words_only:  # words of one entity have one class
         roots = np.sqrt(chances)
         gains = gains * _JOIN_BIAS * np.einsum("wc,wkc->wk", roots, roots[candidates])
+        pointers = np.concatenate([np.ones_like(gains[:, :1]), gains], axis=1)
+        pointers /= pointers.sum(axis=1, keepdims=True)
     following, chosen = _match(gains, candidates)
 
     taken = np.take_along_axis(pointers, chosen[:, None], axis=1)[:, 0]
@@ -99,7 +102,7 @@ def _chains(
     for first in np.flatnonzero(chosen == 0).tolist():
         chain = follow(first, following)
         if any(promising[word] for word in chain):
-            sureness = min(float(taken[chain].min()), 1 - float(claimed[chain[-1]]))
+            sureness = float(taken[chain].prod() * (1 - claimed[chain[-1]]))
             shares = chances[first] if first_words_only else chances[chain].mean(axis=0)
             chains.append((tuple(chain), sureness, shares))
     return chains

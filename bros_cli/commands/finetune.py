@@ -20,6 +20,10 @@ def finetune(
     shuffle_words: Annotated[
         bool, Option("--shuffle-words", help="With --no-sort: train on words in random order.")
     ] = False,
+    cutoff: Annotated[
+        float | None,
+        Option(min=0, max=1, metavar="P", help="Drop pairs and repeating fields less sure than P."),
+    ] = None,
     export: Annotated[bool, Option(help="Write the graphs that run fast on a CPU.")] = True,
     epochs: training.Epochs = None,
     steps: training.Steps = None,

@@ -103,7 +103,9 @@ def _train_in(
         return
 
     if labelled and validation:
-        model.config = replace(model.config, calibration=validation.calibration())
+        model.config = validation.calibrated_config()
+    if run.cutoff is not None:
+        model.config = replace(model.config, cutoff=run.cutoff)
     staged = workspace.scratch / "model"
     write_model(model, codec.tokenizer, staged)
     if labelled and run.export:

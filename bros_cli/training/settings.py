@@ -53,3 +53,4 @@ class Run:
     jobs: int | None = None
     checkpoint_seconds: float = 180.0
     export: bool = True
+    cutoff: float | None = None

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 import torch
 
+from bros_cli.codec.config import ModelConfig
 from bros_cli.document import Document
 from bros_cli.document.geometry import Ints
 from bros_cli.extraction.extractor import Extractor
@@ -13,7 +14,7 @@ from bros_cli.model.devices import has_bf16
 from bros_cli.model.network import Bros
 from bros_cli.model.runtime import TorchRuntime
 from bros_cli.training.batches import Examples
-from bros_cli.training.calibration import fit_calibration
+from bros_cli.training.calibration import calibrate
 from bros_cli.training.loop import Verdict, on_device
 from bros_cli.training.losses import OBJECTIVES, encode, masked_tokens
 from bros_cli.training.scores import Scores
@@ -28,8 +29,8 @@ class Validation:
     def __call__(self) -> Verdict:
         return self._extraction() if self._model.masked is None else self._masked_tokens()
 
-    def calibration(self) -> tuple[float, float]:
-        return fit_calibration(self._extractor(), self._documents())
+    def calibrated_config(self) -> ModelConfig:
+        return calibrate(self._extractor(), self._documents())
 
     def _extractor(self) -> Extractor:
         return Extractor(self._examples.codec, TorchRuntime(self._model, self._device))

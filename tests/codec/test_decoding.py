@@ -5,7 +5,7 @@ import pytest
 from seqeval.metrics import classification_report
 
 from bros_cli.codec.columns import class_names
-from bros_cli.codec.decoding import decode_entities, decode_links
+from bros_cli.codec.decoding import decode_entities, decode_links, logit
 from bros_cli.codec.pages import Codec, entities_on
 from bros_cli.codec.schema import Label, Schema
 from bros_cli.codec.targets import link_targets, word_targets
@@ -47,6 +47,27 @@ def test_spade_follows_an_entity_that_wraps_beside_another():
     first, second = document.entities[1], document.entities.pop(3)
     document.entities[1] = Entity("answer", first.words + second.words)
     assert ("answer", first.words + second.words) in recovered_entities(document, tiny.config())
+
+
+def chain_of_three(config, join_chance):
+    """The entities among three words of one class, each of which may follow the one before."""
+    candidates = np.array([[0], [0], [1]])
+    previous = np.zeros((3, 2, 1))
+    previous[:, 1, 0] = [-30, *[logit(join_chance)] * 2]
+    classes = np.tile(30.0 * np.eye(len(class_names(config)[0]))[1], (3, 1))
+    return decode_entities(classes, previous, candidates, config)[0]
+
+
+def test_a_doubtful_join_is_made_and_each_one_lowers_the_confidence():
+    (entity,) = chain_of_three(tiny.config(), join_chance=0.45)
+    assert entity.words == (0, 1, 2)
+    assert entity.confidence == pytest.approx((0.9 / 1.45) ** 2, abs=1e-4)
+
+
+@pytest.mark.parametrize(("role", "kept"), [("repeating", 0), ("field", 1), ("cell", 1)])
+def test_the_cutoff_spares_fields_and_cells(role, kept):
+    config = replace(tiny.config(Schema((Label("note", role=role),))), cutoff=0.5)
+    assert len(chain_of_three(config, join_chance=0.45)) == kept
 
 
 @pytest.mark.parametrize("settings", DECODERS)

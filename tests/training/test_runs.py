@@ -59,6 +59,12 @@ def test_a_sorting_model_learns_forms_equally_in_every_order(tmp_path, forms, st
     assert all(scores[order] == scores["given"] for order in ORDERS)
 
 
+@pytest.mark.parametrize("held_out", [0, 0.2])
+def test_a_given_cutoff_is_stored_with_the_model(tmp_path, forms, start, held_out):
+    finetune(run(forms, tmp_path, cutoff=0.7), Recipe(start, steps=2, held_out=held_out))
+    assert read_config(tmp_path).cutoff == 0.7
+
+
 @pytest.mark.parametrize("bf16", [False, True])
 def test_either_precision_learns_on_any_processor(tmp_path, forms, start, monkeypatch, bf16):
     for module in (runs, validation, runtime):

@@ -6,7 +6,7 @@ import pytest
 from bros_cli.codec.schema import Label, Schema
 from bros_cli.document import Category, Entity, Link, Page
 from bros_cli.model.network import Bros
-from bros_cli.training.calibration import platt
+from bros_cli.training.calibration import best_cutoff, platt
 from bros_cli.training.census import Census
 from bros_cli.training.corpus import split_pages
 from tests import tiny
@@ -70,3 +70,11 @@ def test_calibration_finds_an_overconfident_models_true_slope():
     right = rng.random(5000) < 1 / (1 + np.exp(-0.5 * logits + 0.4))
     assert platt(logits, right) == pytest.approx((0.5, -0.4), abs=0.08)
     assert platt(np.empty(0), np.empty(0)) == (1.0, 0.0)
+
+
+def test_the_cutoff_rises_only_where_enough_entities_show_that_it_helps():
+    sure, doubtful = [(0.9, True)] * 200, [(0.25, False), (0.35, False), (0.45, True)] * 20
+    assert best_cutoff(sure + doubtful, wanted=240) == 0.4
+    assert best_cutoff(sure + [(0.25, True)] * 20, wanted=240) == 0.22
+    assert best_cutoff(sure + [(0.6, False)] * 50 + [(0.45, False)], wanted=240) == 0.5
+    assert best_cutoff(sure[:20] + doubtful, wanted=40) == 0.22
