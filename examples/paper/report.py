@@ -24,8 +24,6 @@ ORDER_RUNS = {
     "hybrid": "LayoutLM + BROS hybrid, sorting",
     "forms149": "small, sorting",
     "unsorted": "small plain BROS",
-    "unsorted-shuffled": "small plain BROS, trained shuffled",
-    "unsorted-bio": "small plain BROS, BIO",
 }
 
 Runs = dict[str, list[dict]]
