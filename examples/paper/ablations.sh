@@ -22,6 +22,9 @@ export -f pretrain
     echo funsd default 0 "$short"
     echo funsd bio 0 "$short" --decoder bio
     echo funsd geometry 0 "$short" --plain-encoder
+    for positions in absolute relative; do
+        echo funsd geometry-$positions 0 "$short" --plain-encoder --positions $positions
+    done
     echo funsd absolute 0 "$plain" --positions absolute
     for seed in 0 1 2; do
         for positions in relative bros; do
